@@ -1,0 +1,10 @@
+/* cellwarp: cellular automata on CPU vectors and CUDA, with the same bits on every back end.
+ * Include this header for the whole API. common.h explains the conventions that all calls share. */
+#ifndef CELLWARP_CELLWARP_H
+#define CELLWARP_CELLWARP_H
+
+#include <cellwarp/common.h>
+#include <cellwarp/device.h>
+#include <cellwarp/world.h>
+
+#endif

@@ -1,0 +1,131 @@
+/* A world is a rule, a shape, cells and a generation count.
+ *
+ * Coordinates are Golly's: y grows downwards, and a W by H world has x from -floor(W/2) to
+ * W-1-floor(W/2), and y likewise. Results never depend on the engine, device or threads. */
+#ifndef CELLWARP_WORLD_H
+#define CELLWARP_WORLD_H
+
+#include <cellwarp/common.h>
+#include <cellwarp/device.h>
+
+typedef struct cw_world cw_world;
+
+/* A box of cells from its least corner. In 2D, z is 0 and depth is 1. */
+typedef struct cw_box {
+    int64_t x, y, z;
+    int64_t width, height, depth;
+} cw_box;
+
+typedef enum cw_edges {
+    CW_EDGES_DEFAULT = 0, /* as the rule's suffix says, or else dead */
+    CW_EDGES_DEAD = 1,    /* Golly's :P */
+    CW_EDGES_WRAP = 2,    /* Golly's :T */
+} cw_edges;
+
+typedef enum cw_engine {
+    CW_ENGINE_AUTO = 0,
+    CW_ENGINE_DENSE = 1,     /* bit-sliced, on CPU vectors or CUDA */
+    CW_ENGINE_REFERENCE = 2, /* a byte per cell: slow, and plainly right */
+} cw_engine;
+
+typedef struct cw_world_options {
+    size_t struct_size;
+    /* The rule, with or without a topology: "B3/S23", "HighLife:T64,64". It overrides a file's
+     * rule, and the file's topology only if it has one itself. NULL: the file's, or B3/S23. */
+    const char *rule;
+    /* Cells across and down; they override the size in the rule. 0 (default): as the rule says. */
+    int64_t width, height;
+    cw_edges edges;
+    cw_engine engine;
+    cw_device device;
+    int device_index; /* which CUDA device; 0 by default */
+    int threads;      /* CPU threads; 0 (default): as many as help, up to one per core */
+    /* Bytes that the world may take on the host or the device. 0 (default): what is free. */
+    uint64_t max_memory;
+    /* About how many generations will be stepped. It only lets CW_DEVICE_AUTO start a world on the
+     * right device, which saves moving it there later. 0 by default. */
+    uint64_t planned_generations;
+    cw_progress_fn progress; /* hears from every long call on this world; NULL by default */
+    void *progress_user;
+} cw_world_options;
+
+CW_API void cw_world_options_init(cw_world_options *options, size_t struct_size);
+
+/* Makes an empty world. On failure `*world` is NULL, here and in the two calls below. */
+CW_API cw_status cw_world_create(const cw_world_options *options, cw_world **world,
+                                 cw_error *error);
+
+/* Makes a world from a pattern file, gzipped or not; the path "-" is standard input. The content
+ * tells the format. Live cells outside a bounded world are an error. */
+CW_API cw_status cw_world_load(const char *path, const cw_world_options *options, cw_world **world,
+                               cw_error *error);
+
+/* The same, from the `size` bytes of a pattern in memory. */
+CW_API cw_status cw_world_parse(const void *bytes, size_t size, const cw_world_options *options,
+                                cw_world **world, cw_error *error);
+
+/* Accepts NULL. */
+CW_API void cw_world_free(cw_world *world);
+
+/* Writes the world in the format that the path's extension names; the path "-" is RLE on standard
+ * output. The file appears whole or not at all. */
+CW_API cw_status cw_world_save(cw_world *world, const char *path, cw_error *error);
+
+/* Tells, before a long run, whether cw_world_save would accept this path for this world. */
+CW_API cw_status cw_world_check_save(cw_world *world, const char *path, cw_error *error);
+
+typedef struct cw_soup_options {
+    size_t struct_size;
+    double density; /* the chance that a cell lives, from 0 to 1; 0.5 by default */
+    uint64_t seed;  /* 0 by default */
+} cw_soup_options;
+
+CW_API void cw_soup_options_init(cw_soup_options *options, size_t struct_size);
+
+/* Replaces the cells with random ones, each a function of the seed and its coordinates alone. */
+CW_API cw_status cw_world_fill_soup(cw_world *world, const cw_soup_options *options,
+                                    cw_error *error);
+
+/* Steps the world. When cancelled, it stands whole at an earlier generation and can go on. */
+CW_API cw_status cw_world_step(cw_world *world, uint64_t generations, cw_error *error);
+
+/* Copies the states in `box` out of or into the world, a byte per cell, x running fastest. Cells
+ * outside a bounded world read as 0; writing a live cell there is an error. */
+CW_API cw_status cw_world_read_cells(cw_world *world, const cw_box *box, uint8_t *states,
+                                     cw_error *error);
+CW_API cw_status cw_world_write_cells(cw_world *world, const cw_box *box, const uint8_t *states,
+                                      cw_error *error);
+
+/* What a world is; free to ask for. The texts belong to the world and last until its next call. */
+typedef struct cw_world_info {
+    size_t struct_size;
+    const char *rule; /* as Golly spells it, with the topology: "B3/S23:T64,64" */
+    int states;
+    int dimensions;
+    bool bounded;
+    cw_box extent;               /* all cells of a bounded world */
+    uint64_t generation;         /* UINT64_MAX if it is larger */
+    const char *generation_text; /* exact, in decimal */
+    const char *engine;          /* "dense" or "reference" */
+    const char *device;          /* "cpu" or "cuda:N" */
+    double step_seconds;         /* all time spent stepping, without start-up and compiling */
+} cw_world_info;
+
+CW_API void cw_world_info_init(cw_world_info *info, size_t struct_size);
+CW_API void cw_world_describe(cw_world *world, cw_world_info *info);
+
+/* What lives in a world; costs a pass over its cells. The texts last until the next call. */
+typedef struct cw_census {
+    size_t struct_size;
+    uint64_t population;         /* cells not in state 0; UINT64_MAX if there are more */
+    const char *population_text; /* exact, in decimal */
+    cw_box bounds;               /* the least box around them; all 0 when nothing lives */
+    /* Exact: "x, y, width, height", or "x, y, z, width, height, depth". NULL when nothing lives. */
+    const char *bounds_text;
+    uint64_t hash; /* the sum of state * a^x b^y c^z modulo 2^61 - 1; see docs/worlds.md */
+} cw_census;
+
+CW_API void cw_census_init(cw_census *census, size_t struct_size);
+CW_API cw_status cw_world_take_census(cw_world *world, cw_census *census, cw_error *error);
+
+#endif

@@ -1,0 +1,23 @@
+#ifndef BASE_ERROR_H
+#define BASE_ERROR_H
+
+#include <cellwarp/common.h>
+
+/* Returns from the calling function unless `call` succeeds. */
+#define TRY(call)                                                                                  \
+    do {                                                                                           \
+        cw_status try_status = (call);                                                             \
+        if (try_status != CW_OK)                                                                   \
+            return try_status;                                                                     \
+    } while (0)
+
+/* Sets the message and yields `status`. A macro, so that analysers see the status pass through. */
+#define FAIL(error, status, ...) (error_set(error, __VA_ARGS__), (cw_status)(status))
+#define FAIL_MEMORY(error) FAIL(error, CW_ERROR_MEMORY, "out of memory")
+
+/* Both accept a NULL error. Control characters become '?', as messages quote users' text. */
+void error_set(cw_error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
+/* Puts a place such as "gun.rle: " before the message. */
+void error_prefix(cw_error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+#endif

@@ -1,0 +1,84 @@
+#include "base/memory.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "base/numbers.h"
+
+/* The number after `key` at the start of a line of a system file, or `missing`. */
+static uint64_t system_number(const char *path, const char *key, uint64_t missing) {
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return missing;
+    uint64_t number = missing;
+    char line[256];
+    while (fgets(line, sizeof line, file)) {
+        if (strncmp(line, key, strlen(key)) != 0)
+            continue;
+        char *start = line + strlen(key), *end;
+        uint64_t value = strtoull(start, &end, 10);
+        if (end != start)
+            number = value;
+        break;
+    }
+    fclose(file);
+    return number;
+}
+
+uint64_t memory_installed(void) {
+    return (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+}
+
+uint64_t memory_available(void) {
+    uint64_t bytes =
+        1024 * system_number("/proc/meminfo", "MemAvailable:", memory_installed() / 1024);
+    uint64_t cgroup_cap = system_number("/sys/fs/cgroup/memory.max", "", UINT64_MAX);
+    bytes = MIN(bytes, cgroup_cap);
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_AS, &limit) == 0)
+        bytes = MIN(bytes, limit.rlim_cur);
+    return bytes;
+}
+
+typedef struct size_text {
+    char text[32];
+} size_text;
+
+static size_text describe(double bytes) {
+    static const char *const units[] = {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+    size_t unit = 0;
+    for (; bytes >= 1024 && unit + 1 < COUNT_OF(units); unit++)
+        bytes /= 1024;
+    size_text size;
+    snprintf(size.text, sizeof size.text, "%.4g %s", bytes, units[unit]);
+    return size;
+}
+
+cw_status memory_check(const char *what, double bytes, const char *where, uint64_t available,
+                       uint64_t cap, cw_error *error) {
+    if (cap && bytes > (double)cap)
+        return FAIL(error, CW_ERROR_MEMORY, "%s needs %s of memory, but the cap is %s", what,
+                    describe(bytes).text, describe((double)cap).text);
+    if (bytes > (double)available)
+        return FAIL(error, CW_ERROR_MEMORY, "%s needs %s of memory, but %s has %s free", what,
+                    describe(bytes).text, where, describe((double)available).text);
+    return CW_OK;
+}
+
+void *memory_map(size_t bytes) {
+    void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED)
+        return NULL;
+    madvise(memory, bytes, MADV_HUGEPAGE);
+    return memory;
+}
+
+void memory_unmap(void *memory, size_t bytes) {
+    if (memory)
+        munmap(memory, bytes);
+}

@@ -1,0 +1,35 @@
+/* A pool of worker threads. It starts them on first need, and again in a forked child. */
+#ifndef BASE_POOL_H
+#define BASE_POOL_H
+
+#include "base/progress.h"
+
+enum {
+    POOL_MAX_THREADS = 1024
+};
+
+typedef struct pool pool;
+
+/* Does piece `index` of a job. `worker` is below pool_threads(), and no two running tasks share
+ * one; worker 0 is the thread that called pool_run. */
+typedef cw_status (*pool_task)(void *context, int64_t index, int worker, cw_error *error);
+
+/* `threads` counts the caller too; 0 means one per core. */
+cw_status pool_create(int threads, pool **pool, cw_error *error);
+void pool_destroy(pool *pool);
+int pool_threads(const pool *pool);
+
+typedef struct pool_job {
+    pool_task task;
+    void *context;
+    int64_t count;      /* tasks, handed out in rising order */
+    int max_threads;    /* 0: all of them */
+    progress *progress; /* told between the caller's tasks; may be NULL */
+    double done_before; /* the progress before the job, */
+    double done_by_job; /* and what the whole job adds to it */
+} pool_job;
+
+/* Returns when all tasks are done. After a failure or a cancellation no new task starts. */
+cw_status pool_run(pool *pool, const pool_job *job, cw_error *error);
+
+#endif

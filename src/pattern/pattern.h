@@ -1,0 +1,51 @@
+/* Pattern files. Reading takes two steps, because the header decides what world the cells go to:
+ * open the file and look at its header, then have its cells sent. */
+#ifndef PATTERN_PATTERN_H
+#define PATTERN_PATTERN_H
+
+#include "base/progress.h"
+#include "pattern/runs.h"
+#include "rule/rule.h"
+#include "rule/topology.h"
+
+typedef struct pattern_reader pattern_reader;
+
+typedef struct pattern_header {
+    const char *rule;       /* as the file spells it, topology included; NULL if it names none */
+    int64_t rule_line;      /* where, for messages */
+    const char *generation; /* decimal digits; NULL if it names none */
+} pattern_header;
+
+/* The path "-" is standard input. Messages of the reading calls name the line and column; the
+ * caller adds the file. `progress` may be NULL, and must outlive the reader. */
+cw_status pattern_open_file(const char *path, progress *progress, pattern_reader **reader,
+                            cw_error *error);
+/* The bytes must outlive the reader. */
+cw_status pattern_open_bytes(const void *bytes, size_t size, progress *progress,
+                             pattern_reader **reader, cw_error *error);
+void pattern_close(pattern_reader *reader);
+
+const pattern_header *pattern_get_header(const pattern_reader *reader);
+
+/* Sends the cells in world coordinates, placed as Golly places them in a world of this topology.
+ * Only cells inside it reach the sink: those outside are counted, and are an error. */
+cw_status pattern_read_cells(pattern_reader *reader, const rule *rule, const topology *topology,
+                             const run_sink *sink, cw_error *error);
+
+/* A world, as a file needs to know it. */
+typedef struct pattern {
+    const rule *rule;
+    const topology *topology;
+    const char *generation; /* decimal digits */
+    cw_box bounds;          /* of the live cells; all 0 when there are none */
+    run_source cells;
+} pattern;
+
+/* Writes the format that the extension names, whole or not at all; "-" is RLE on standard output.
+ * Messages name the file. */
+cw_status pattern_write(const char *path, const pattern *pattern, cw_error *error);
+
+/* Fails if pattern_write would refuse this path: for its extension, or for where it points. */
+cw_status pattern_check_path(const char *path, const rule *rule, cw_error *error);
+
+#endif
