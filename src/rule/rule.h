@@ -20,4 +20,8 @@ cw_status rule_parse(const char *text, size_t length, rule *rule, cw_error *erro
 
 bool rule_is_life(const rule *rule);
 
+/* True for LifeHistory, LifeSuper and their like: a two-state rule whose extra states only mark
+ * cells. The odd states are the live ones. */
+bool rule_only_marks_cells(const char *text, size_t length);
+
 #endif

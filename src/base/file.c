@@ -1,0 +1,165 @@
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include "base/error.h"
+
+struct output_file {
+    gzFile stream; /* on a copy of the descriptor, so that ours outlives it for fsync */
+    int descriptor;
+    char name[PATH_MAX];      /* for messages */
+    char target[PATH_MAX];    /* with links followed, so that a link stays a link */
+    char temporary[PATH_MAX]; /* empty for a stream */
+};
+
+static cw_status fail_to_write(const char *name, int cause, cw_error *error) {
+    return FAIL(error, CW_ERROR_IO, "cannot write %s: %s", name, strerror(cause));
+}
+
+static bool names_descriptor(const char *path, int descriptor) {
+    struct stat named, opened;
+    return stat(path, &named) == 0 && fstat(descriptor, &opened) == 0 &&
+           named.st_dev == opened.st_dev && named.st_ino == opened.st_ino;
+}
+
+bool output_is_stdout(const char *path) {
+    return strcmp(path, "-") == 0 || names_descriptor(path, STDOUT_FILENO);
+}
+
+bool output_is_stream(const char *path) {
+    struct stat found;
+    return output_is_stdout(path) || names_descriptor(path, STDERR_FILENO) ||
+           (stat(path, &found) == 0 && !S_ISREG(found.st_mode) && !S_ISDIR(found.st_mode));
+}
+
+/* This and the next return 0 or an errno. */
+static int open_stream(output_file *file, const char *path) {
+    /* Opening /dev/stdout anew would lose the shell's place in a redirected file. */
+    if (output_is_stdout(path))
+        file->descriptor = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+    else if (names_descriptor(path, STDERR_FILENO))
+        file->descriptor = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
+    else
+        file->descriptor = open(path, O_WRONLY | O_CLOEXEC);
+    return file->descriptor < 0 ? errno : 0;
+}
+
+static int open_temporary(output_file *file, const char *path) {
+    struct stat older;
+    bool replaces = stat(path, &older) == 0;
+    if (!replaces && (errno != ENOENT || !*path))
+        return errno;
+    if (replaces && S_ISDIR(older.st_mode))
+        return EISDIR;
+    if (replaces && (access(path, W_OK) != 0 || !realpath(path, file->target)))
+        return errno;
+    if (!replaces)
+        snprintf(file->target, sizeof file->target, "%s", path);
+
+    uint64_t tag;
+    if (getentropy(&tag, sizeof tag) != 0)
+        return errno;
+    const char *slash = strrchr(file->target, '/');
+    int folder_length = slash ? (int)(slash - file->target) + 1 : 0;
+    char temporary[PATH_MAX];
+    if (snprintf(temporary, sizeof temporary, "%.*s.cellwarp-%016" PRIx64, folder_length,
+                 file->target, tag) >= PATH_MAX)
+        return ENAMETOOLONG;
+
+    /* Not mkstemp, whose files only their owner can read. */
+    mode_t mode = replaces ? older.st_mode & 0777 : 0666;
+    file->descriptor = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    if (file->descriptor < 0)
+        return errno;
+    memcpy(file->temporary, temporary, sizeof temporary);
+    if (replaces)
+        fchmod(file->descriptor, mode); /* undoes the umask, where the file system has modes */
+    return 0;
+}
+
+static int attach_zlib(output_file *file, bool gzip) {
+    int copy = fcntl(file->descriptor, F_DUPFD_CLOEXEC, 0);
+    if (copy < 0)
+        return errno;
+    /* "T" passes bytes through. Above level 3, random cells take far longer for little gain. */
+    file->stream = gzdopen(copy, gzip ? "wb3" : "wbT");
+    if (file->stream)
+        return 0;
+    close(copy);
+    return ENOMEM;
+}
+
+cw_status output_open(const char *path, bool gzip, output_file **file, cw_error *error) {
+    *file = NULL;
+    output_file *opened = calloc(1, sizeof *opened);
+    if (!opened)
+        return FAIL_MEMORY(error);
+    opened->descriptor = -1;
+    snprintf(opened->name, sizeof opened->name, "%s",
+             strcmp(path, "-") == 0 ? "standard output" : path);
+
+    int cause = output_is_stream(path) ? open_stream(opened, path) : open_temporary(opened, path);
+    if (cause == 0)
+        cause = attach_zlib(opened, gzip);
+    if (cause != 0) {
+        cw_status status = fail_to_write(opened->name, cause, error);
+        output_discard(opened);
+        return status;
+    }
+    *file = opened;
+    return CW_OK;
+}
+
+cw_status output_write(output_file *file, const void *bytes, size_t size, cw_error *error) {
+    if (gzfwrite(bytes, 1, size, file->stream) != size)
+        return fail_to_write(file->name, errno, error);
+    return CW_OK;
+}
+
+cw_status output_commit(output_file *file, cw_error *error) {
+    int earlier;
+    gzerror(file->stream, &earlier);
+    bool whole = gzclose(file->stream) == Z_OK && earlier == Z_OK;
+    file->stream = NULL;
+    /* Without the sync, a power cut could leave the new name on an empty file. */
+    if (whole && file->temporary[0])
+        whole = fsync(file->descriptor) == 0 && rename(file->temporary, file->target) == 0;
+    cw_status status = whole ? CW_OK : fail_to_write(file->name, errno, error);
+    if (whole)
+        file->temporary[0] = '\0';
+    output_discard(file);
+    return status;
+}
+
+void output_discard(output_file *file) {
+    if (!file)
+        return;
+    if (file->temporary[0])
+        unlink(file->temporary);
+    if (file->stream)
+        gzclose(file->stream);
+    if (file->descriptor >= 0)
+        close(file->descriptor);
+    free(file);
+}
+
+cw_status output_check(const char *path, cw_error *error) {
+    if (output_is_stdout(path))
+        return CW_OK;
+    /* Opening and closing a pipe would end its reader's input. */
+    if (output_is_stream(path))
+        return access(path, W_OK) == 0 ? CW_OK : fail_to_write(path, errno, error);
+    output_file *file;
+    TRY(output_open(path, false, &file, error));
+    output_discard(file);
+    return CW_OK;
+}

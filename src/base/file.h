@@ -1,0 +1,29 @@
+/* Files that appear whole or not at all: the bytes go to a temporary file in the same folder, which
+ * takes the real name on commit. Until then an older file of that name is untouched.
+ *
+ * Streams cannot be replaced, so they are written directly: "-" (standard output), devices and
+ * pipes. Messages name the path. */
+#ifndef BASE_FILE_H
+#define BASE_FILE_H
+
+#include <cellwarp/common.h>
+
+typedef struct output_file output_file;
+
+/* On failure `*file` is NULL. */
+cw_status output_open(const char *path, bool gzip, output_file **file, cw_error *error);
+/* Buffered, so a failure may only show at a later write or at the commit. */
+cw_status output_write(output_file *file, const void *bytes, size_t size, cw_error *error);
+/* Frees the file, whether it succeeds or not. */
+cw_status output_commit(output_file *file, cw_error *error);
+/* Frees the file and removes what was written. Accepts NULL. */
+void output_discard(output_file *file);
+
+/* Fails if output_open would. It leaves nothing behind, and does not open a stream. */
+cw_status output_check(const char *path, cw_error *error);
+
+bool output_is_stream(const char *path);
+/* True for "-", and for any other name of the same file, such as /dev/stdout. */
+bool output_is_stdout(const char *path);
+
+#endif
