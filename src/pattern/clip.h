@@ -1,0 +1,33 @@
+/* Stands between a reader and its sink: passes on the cells inside the world, and counts the rest
+ * so that the error can say how many there are. */
+#ifndef PATTERN_CLIP_H
+#define PATTERN_CLIP_H
+
+#include "base/numbers.h"
+#include "pattern/runs.h"
+#include "rule/topology.h"
+
+/* The largest count or coordinate in a file. A sum of a few of them still fits 64 bits. */
+#define PATTERN_MAX_NUMBER INT64_C(1000000000000000000)
+
+typedef struct clip {
+    const run_sink *sink;
+    int64_t left, top, right, bottom; /* the last two are just outside */
+    int64_t cells_outside;            /* stops at PATTERN_MAX_NUMBER */
+} clip;
+
+clip clip_to_world(const topology *topology, const run_sink *sink);
+
+static inline cw_status clip_put(clip *clip, cell_run run, cw_error *error) {
+    int64_t start = MAX(run.x, clip->left), stop = MIN(run.x + run.length, clip->right);
+    int64_t inside = run.y >= clip->top && run.y < clip->bottom ? MAX(stop - start, 0) : 0;
+    if (inside < run.length)
+        clip->cells_outside = MIN(clip->cells_outside + run.length - inside, PATTERN_MAX_NUMBER);
+    /* After one cell outside, the load is lost, and only the count matters. */
+    return clip->cells_outside ? CW_OK : clip->sink->put(clip->sink->context, &run, error);
+}
+
+/* Fails if any cell was outside. */
+cw_status clip_finish(const clip *clip, cw_error *error);
+
+#endif

@@ -1,0 +1,229 @@
+/* The cells of an RLE file, streamed to the sink as they are read. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "pattern/rle.h"
+
+#define MAX_LIVE_RUN (INT64_C(1) << 32)
+
+enum {
+    QUOTED_DIGITS = 40
+};
+
+typedef enum alphabet {
+    ALPHABET_TWO_STATES, /* any letter but 'b' is alive */
+    ALPHABET_STATES,     /* letters are states */
+    ALPHABET_MARKS,      /* letters are states, and the odd ones are alive */
+} alphabet;
+
+typedef struct body {
+    input *in;
+    clip *clip;
+    const rule *rule;
+    alphabet alphabet;
+    bool in_capitals;
+    int64_t left, x, y;
+    int64_t count;       /* the digits so far; they may go on after a line break */
+    int64_t spaced_line; /* the last line with a blank after a letter, as prose has */
+    int64_t odd_line;    /* the last line with a letter that RLE writers do not use */
+    bool ended;
+} body;
+
+/* The file's own rule says what its letters mean, even if another rule is to run. */
+static alphabet choose_alphabet(const rle_header *header, const rule *running) {
+    size_t length = strcspn(header->rule, ":");
+    rule named;
+    if (running->states > 2)
+        return ALPHABET_STATES;
+    if (length == 0 ||
+        (rule_parse(header->rule, length, &named, NULL) == CW_OK && named.states == 2))
+        return ALPHABET_TWO_STATES;
+    return rule_only_marks_cells(header->rule, length) ? ALPHABET_MARKS : ALPHABET_STATES;
+}
+
+/* Golly centres the header's box, not the live cells. */
+static void place(body *body, const rle_header *header, const topology *topology) {
+    if (header->has_position) {
+        body->left = header->x;
+        body->y = header->y;
+    } else if (topology->kind != TOPOLOGY_UNBOUNDED) {
+        bool fits = header->width > 0 && header->width <= topology->width && header->height > 0 &&
+                    header->height <= topology->height;
+        body->left = -((fits ? header->width : topology->width) / 2);
+        body->y = -((fits ? header->height : topology->height) / 2);
+    }
+    body->x = body->left;
+}
+
+/* Four bytes a cell is more than any writer needs. The plane counts as 2^32 cells. */
+static int64_t text_limit(const topology *topology) {
+    int64_t cells =
+        topology->kind == TOPOLOGY_UNBOUNDED ? MAX_LIVE_RUN : topology->width * topology->height;
+    return INPUT_BASE_LIMIT + 4 * MIN(cells, PATTERN_MAX_NUMBER);
+}
+
+static cw_status locate(const body *body, const char *at, cw_status status, cw_error *error) {
+    error_prefix(error, "line %" PRId64 ", column %" PRId64 ": ", body->in->line,
+                 input_column(body->in, at));
+    return status;
+}
+
+#define REFUSE(body, at, error, ...)                                                               \
+    locate(body, at, FAIL(error, CW_ERROR_INPUT, __VA_ARGS__), error)
+
+static bool is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+static bool is_letter(char c) {
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
+
+/* `at` is the first digit that does not fit. */
+static cw_status refuse_count(const body *body, const char *at, cw_error *error) {
+    const char *start = at;
+    while (start > body->in->window && is_digit(start[-1]))
+        start--;
+    size_t rest = strspn(at, "0123456789");
+    return REFUSE(body, start, error,
+                  "run count %" PRId64 "%.*s%s is too large; the limit is 10^18", body->count,
+                  (int)MIN(rest, QUOTED_DIGITS), at, rest > QUOTED_DIGITS ? "..." : "");
+}
+
+static cw_status refuse_character(const body *body, const char *at, cw_error *error) {
+    if (*at > ' ' && *at < 0x7f)
+        return REFUSE(body, at, error,
+                      "unexpected '%c' among the cells; RLE has counts, b, o, $ and a final !",
+                      *at);
+    return REFUSE(body, at, error, "unexpected byte 0x%02X among the cells", (unsigned char)*at);
+}
+
+/* As in Golly, a count of 0 is 1. */
+static inline int64_t take_count(body *body) {
+    int64_t count = MAX(body->count, 1);
+    body->count = 0;
+    return count;
+}
+
+static inline cw_status check_reach(const body *body, const char *at, cw_error *error) {
+    if (MAX(body->x, body->y) > PATTERN_MAX_NUMBER)
+        return REFUSE(body, at, error, "the pattern reaches past the largest coordinate, 10^18");
+    return CW_OK;
+}
+
+static inline cw_status put_run(body *body, const char *at, int state, cw_error *error) {
+    cell_run run = {
+        .x = body->x, .y = body->y, .length = take_count(body), .state = (uint8_t)state};
+    if (state != 0 && run.length > MAX_LIVE_RUN)
+        return REFUSE(body, at, error,
+                      "a run of %" PRId64 " live cells exceeds the limit of 2^32 (%" PRId64 ")",
+                      run.length, MAX_LIVE_RUN);
+    body->x += run.length;
+    TRY(check_reach(body, at, error));
+    return state == 0 ? CW_OK : clip_put(body->clip, run, error);
+}
+
+/* Without its '!', a body would run on into the remarks below it. */
+static cw_status check_for_prose(const body *body, const char *at, cw_error *error) {
+    if (body->spaced_line == body->odd_line && body->odd_line == body->in->line)
+        return REFUSE(body, at, error,
+                      "words among the cells; end the cells with '!', or start the line with '#'");
+    return CW_OK;
+}
+
+static bool is_state_letter(char c) {
+    return c >= 'A' && c <= 'X';
+}
+
+/* Any letter but 'b' and 'o'. Moves `*place` to the last letter of the state. */
+static cw_status read_letter(body *body, const char **place, cw_error *error) {
+    const char *at = *place;
+    bool has_prefix = *at >= 'p' && *at <= 'y' && is_state_letter(at[1]);
+    if (body->alphabet == ALPHABET_TWO_STATES || !(has_prefix || is_state_letter(*at))) {
+        if (*at >= 'a' && *at < 'x')
+            body->odd_line = body->in->line;
+        TRY(check_for_prose(body, at, error));
+        return put_run(body, at, *at == 'B' && body->in_capitals ? 0 : 1, error);
+    }
+
+    *place += has_prefix;
+    int state = (has_prefix ? 24 * (*at - 'o') : 0) + **place - 'A' + 1;
+    if (body->alphabet == ALPHABET_MARKS)
+        state %= 2;
+    if (state >= body->rule->states)
+        return REFUSE(body, at, error, "state %.*s (%d), but rule %s has states 0..%d",
+                      1 + has_prefix, at, state, body->rule->name, body->rule->states - 1);
+    return put_run(body, at, state, error);
+}
+
+/* All that is rare in a body. Moves `*place` to the last byte that it takes. */
+static cw_status read_other(body *body, const char **place, cw_error *error) {
+    const char *at = *place;
+    if (*at == ' ' || *at == '\t') {
+        if (at > body->in->window && is_letter(at[-1]) && is_letter(at[1]))
+            body->spaced_line = body->in->line;
+        return check_for_prose(body, at, error);
+    }
+    if (at[0] == '\xC2' && at[1] == '\xA0') { /* a no-break space */
+        ++*place;
+        return CW_OK;
+    }
+    if (*at == '!' || *at == '\x1A') { /* the second ends a DOS file */
+        body->ended = true;
+        return CW_OK;
+    }
+    if (*at == '.')
+        return put_run(body, at, 0, error);
+    return is_letter(*at) ? read_letter(body, place, error) : refuse_character(body, at, error);
+}
+
+/* Reads up to `stop`, a comment or the end of the body. */
+static cw_status read_span(body *body, const char *stop, cw_error *error) {
+    const char *at = body->in->at;
+    for (; at < stop && *at != '#' && !body->ended; at++) {
+        if (is_digit(*at)) {
+            uint64_t count = (uint64_t)body->count * 10 + (uint64_t)(*at - '0');
+            if (count > PATTERN_MAX_NUMBER)
+                return refuse_count(body, at, error);
+            body->count = (int64_t)count;
+        } else if (*at == 'b' || *at == 'o') {
+            TRY(put_run(body, at, *at == 'o', error));
+        } else if (*at == '$') {
+            body->x = body->left;
+            body->y += take_count(body);
+            TRY(check_reach(body, at, error));
+        } else if (*at == '\n') {
+            input_begin_line(body->in, at + 1);
+        } else {
+            const char *last = at;
+            TRY(read_other(body, &last, error));
+            at = last;
+        }
+    }
+    body->in->at = at;
+    return CW_OK;
+}
+
+cw_status rle_read_body(input *in, const rle_header *header, const rule *rule,
+                        const topology *topology, clip *clip, cw_error *error) {
+    body body = {.in = in,
+                 .clip = clip,
+                 .rule = rule,
+                 .alphabet = choose_alphabet(header, rule),
+                 .in_capitals = header->in_capitals};
+    place(&body, header, topology);
+    in->limit = text_limit(topology);
+
+    while (in->at < in->end && !body.ended) {
+        /* The margin keeps a two-letter state, or a count to be quoted, in one piece. */
+        TRY(read_span(&body, in->exhausted ? in->end : in->end - QUOTED_DIGITS, error));
+        if (*in->at == '#' && !body.ended)
+            TRY(input_skip_line(in, error));
+        TRY(input_fill(in, error));
+    }
+    if (!body.ended && body.count != 0)
+        return FAIL(error, CW_ERROR_INPUT,
+                    "the cells end with the count %" PRId64 "; the file is incomplete", body.count);
+    return CW_OK;
+}
