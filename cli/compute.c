@@ -1,0 +1,49 @@
+#include "compute.h"
+
+#include <limits.h>
+#include <strings.h>
+
+#include "counts.h"
+
+static bool read_device(const char *text, void *value) {
+    static const char *const names[] = {
+        [CW_DEVICE_AUTO] = "auto", [CW_DEVICE_CPU] = "cpu", [CW_DEVICE_CUDA] = "cuda", NULL};
+    uint64_t index = 0;
+    int device = options_find_word(text, names);
+    if (strncasecmp(text, "cuda:", 5) == 0 && count_parse(text + 5, &index) && index <= INT_MAX)
+        device = CW_DEVICE_CUDA;
+    if (device < 0)
+        return false;
+    compute *chosen = value;
+    chosen->device = (cw_device)device;
+    chosen->device_index = (int)index;
+    return true;
+}
+
+static bool read_threads(const char *text, void *value) {
+    uint64_t threads;
+    if (!count_parse(text, &threads) || threads < 1 || threads > 1024)
+        return false;
+    *(int *)value = (int)threads;
+    return true;
+}
+
+static bool read_memory(const char *text, void *value) {
+    return count_parse_bytes(text, value) && *(uint64_t *)value > 0;
+}
+
+void compute_add_options(options *options, compute *compute) {
+    static const option_type device = {read_device, "auto, cpu, cuda or cuda:N"};
+    static const option_type threads = {read_threads, "a number from 1 to 1024"};
+    static const option_type memory = {read_memory, "a size such as 512M or 4G"};
+    const option rows[] = {
+        {"device", 0, "DEVICE", &device, compute,
+         "auto (whichever will finish first), cpu, cuda or cuda:N"},
+        {"threads", 0, "N", &threads, &compute->threads,
+         "CPU threads (default: as many as help, up to one per core)"},
+        {"max-memory", 0, "SIZE", &memory, &compute->max_memory,
+         "the most memory to take, such as 4G (default: what is free)"},
+        {0},
+    };
+    options_add(options, rows);
+}

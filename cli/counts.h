@@ -1,0 +1,17 @@
+/* Whole numbers as people write them. All are exact, and false means malformed or too large. */
+#ifndef CLI_COUNTS_H
+#define CLI_COUNTS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* 1000000, 1e6, 2.5e6 or 2^20, at the start of `*text`, which moves past it. 010 is ten. */
+bool count_scan(const char **text, uint64_t *count);
+
+/* The same, as the whole of `text`. */
+bool count_parse(const char *text, uint64_t *count);
+
+/* A count, or a number with K, M, G or T, which are powers of 1024: 512M, 1.5G, 4GiB. */
+bool count_parse_bytes(const char *text, uint64_t *bytes);
+
+#endif

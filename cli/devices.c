@@ -1,0 +1,48 @@
+/* cellwarp devices: what --device can name on this machine. */
+#include <stdio.h>
+
+#include <cellwarp/cellwarp.h>
+
+#include "command.h"
+#include "options.h"
+#include "report.h"
+
+static cw_status print_device(cw_device device, int index, cw_error *error) {
+    cw_device_info info;
+    cw_device_info_init(&info, sizeof info);
+    cw_status status = cw_device_describe(device, index, &info, error);
+    if (status != CW_OK)
+        return status;
+    if (device == CW_DEVICE_CPU)
+        printf("cpu     ");
+    else
+        printf("cuda:%-2d ", index);
+    printf("%s; %s; %d %s%s; %.1f GiB\n", info.name, info.detail, info.processors,
+           device == CW_DEVICE_CPU ? "thread" : "multiprocessor", info.processors == 1 ? "" : "s",
+           (double)info.memory / (1 << 30));
+    return CW_OK;
+}
+
+static int list_devices(void) {
+    cw_error error;
+    cw_status status = print_device(CW_DEVICE_CPU, 0, &error);
+    int count = 0;
+    /* Having no GPU is an answer, not a failure. */
+    if (status == CW_OK && cw_device_count_cuda(&count, &error) != CW_OK)
+        printf("cuda    none: %s\n", error.message);
+    for (int index = 0; index < count && status == CW_OK; index++)
+        status = print_device(CW_DEVICE_CUDA, index, &error);
+    return report_status(status, &error);
+}
+
+int devices_main(int argc, const char **argv) {
+    options options = {.command = "cellwarp devices",
+                       .synopsis = "[OPTION...]",
+                       .examples = "  cellwarp devices\n"
+                                   "  CELLWARP_NVRTC=/path/to/nvrtc/lib cellwarp devices\n"};
+    int status;
+    if (options_parse(&options, argc, argv, &status))
+        status = list_devices();
+    options_free(&options);
+    return status;
+}

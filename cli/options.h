@@ -1,0 +1,60 @@
+/* A command's options, as rows that say where each value goes and how it is read. popt splits the
+ * arguments and lays out the help. */
+#ifndef CLI_OPTIONS_H
+#define CLI_OPTIONS_H
+
+#include <popt.h>
+#include <stdbool.h>
+
+enum {
+    OPTIONS_MAX = 64
+};
+
+typedef struct option_type {
+    bool (*read)(const char *text, void *value); /* the text lasts until options_free */
+    const char *expected;                        /* completes "--size must be ..." */
+} option_type;
+
+extern const option_type option_flag;     /* bool; its row has no argument */
+extern const option_type option_text;     /* const char * */
+extern const option_type option_count;    /* uint64_t */
+extern const option_type option_fraction; /* double, from 0 to 1 */
+
+typedef struct option {
+    const char *name;
+    char letter;          /* 0 if it has no short form */
+    const char *argument; /* as the help shows it */
+    const option_type *type;
+    void *value; /* left alone unless the option is given */
+    const char *help;
+} option;
+
+typedef struct options {
+    const char *command;  /* "cellwarp run" */
+    const char *synopsis; /* what follows it in the usage line */
+    const char *examples;
+    int max_operands;
+
+    const char *const *operands; /* set by options_parse */
+    int operand_count;
+
+    option rows[OPTIONS_MAX];
+    int row_count;
+    struct poptOption table[OPTIONS_MAX + 2];
+    poptContext context;
+    char **texts;
+    int text_count;
+} options;
+
+/* Adds rows, up to one without a name. */
+void options_add(options *options, const option *rows);
+
+/* True if the command is to go on. If not, help or a complaint has been printed, and
+ * `*exit_status` is set. Call options_free either way. */
+bool options_parse(options *options, int argc, const char **argv, int *exit_status);
+void options_free(options *options);
+
+/* The place of `text` among the `words`, which end with NULL, in any letter case; or -1. */
+int options_find_word(const char *text, const char *const *words);
+
+#endif

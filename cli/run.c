@@ -1,0 +1,99 @@
+/* cellwarp run: load or draw a world, step it, save it, and say what became of it. */
+#include "base/file.h"
+#include "command.h"
+#include "progress_bar.h"
+#include "report.h"
+#include "signals.h"
+#include "start.h"
+#include "summary.h"
+
+static const char examples[] =
+    "  cellwarp run examples/gosper-gun.rle --size 256x256 -g 300 -o after.rle\n"
+    "  cellwarp run --size 4096x4096 --edges wrap --soup 0.35 --seed 7 -g 1e4\n"
+    "  cellwarp run --rule HighLife:T512,512 --soup 0.5 -g 2^16 --json\n"
+    "  cellwarp run --size 64x64 --soup 0.5 -o - | cellwarp run - -g 100\n";
+
+typedef struct run {
+    start start;
+    uint64_t generations;
+    const char *output;
+    bool json;
+} run;
+
+static cw_status save(cw_world *world, const char *path, cw_error *error) {
+    signals_wait_for_cleanup(!output_is_stream(path));
+    cw_status status = cw_world_save(world, path, error);
+    signals_wait_for_cleanup(false);
+    return status;
+}
+
+static cw_status advance(const run *run, cw_world *world, cw_census *census, cw_error *error) {
+    cw_status status = run->output ? cw_world_check_save(world, run->output, error) : CW_OK;
+    if (status == CW_OK)
+        status = start_fill_world(&run->start, world, error);
+    if (status == CW_OK)
+        status = cw_world_step(world, run->generations, error);
+    if (status == CW_OK && run->output)
+        status = save(world, run->output, error);
+    return status == CW_OK ? cw_world_take_census(world, census, error) : status;
+}
+
+static void print_summary(const run *run, cw_world *world, const cw_census *census) {
+    cw_world_info info;
+    cw_world_info_init(&info, sizeof info);
+    cw_world_describe(world, &info);
+    FILE *to = run->output && output_is_stdout(run->output) ? stderr : stdout;
+    if (run->json)
+        summary_print_json(to, &info, census);
+    else
+        summary_print(to, &info, census, run->generations);
+}
+
+static int perform(const run *run) {
+    progress_bar bar;
+    progress_bar_init(&bar);
+    start start = run->start;
+    start.world.planned_generations = run->generations;
+    start.world.progress = progress_bar_update;
+    start.world.progress_user = &bar;
+
+    cw_world *world;
+    cw_error error;
+    cw_census census;
+    cw_census_init(&census, sizeof census);
+    cw_status status = start_make_world(&start, &world, &error);
+    if (status == CW_OK)
+        status = advance(run, world, &census, &error);
+    progress_bar_clear(&bar);
+    if (status == CW_OK)
+        print_summary(run, world, &census);
+    cw_world_free(world);
+    return report_status(status, &error);
+}
+
+int run_main(int argc, const char **argv) {
+    run run = {0};
+    options options = {.command = "cellwarp run",
+                       .synopsis = "[FILE | -] [OPTION...]",
+                       .examples = examples,
+                       .max_operands = 1};
+    const option rows[] = {
+        {"generations", 'g', "N", &option_count, &run.generations,
+         "steps to take, such as 1000, 1e6 or 2^20 (default: 0)"},
+        {"output", 'o', "FILE", &option_text, (void *)&run.output,
+         "save the final state as .rle or .rle.gz; - is standard output"},
+        {"json", 0, NULL, &option_flag, &run.json, "print the summary as one JSON object"},
+        {0},
+    };
+    options_add(&options, rows);
+    start_add_options(&options, &run.start);
+
+    int status;
+    if (options_parse(&options, argc, argv, &status)) {
+        status = start_check(&options, &run.start);
+        if (status == EXIT_DONE)
+            status = perform(&run);
+    }
+    options_free(&options);
+    return status;
+}

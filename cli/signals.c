@@ -1,0 +1,47 @@
+#include "signals.h"
+
+#include <signal.h>
+#include <stdatomic.h>
+#include <time.h>
+#include <unistd.h>
+
+enum {
+    GRACE_NANOSECONDS = 400 * 1000 * 1000
+};
+
+static atomic_int exit_status;
+static atomic_bool cleanup_pending;
+static timer_t grace_timer;
+
+static void on_stop(int number) {
+    int none = 0;
+    struct timespec grace = {.tv_nsec = GRACE_NANOSECONDS};
+    if (atomic_compare_exchange_strong(&exit_status, &none, 128 + number))
+        timer_settime(grace_timer, 0, &(struct itimerspec){grace, grace}, NULL);
+}
+
+static void on_grace_over(int number) {
+    if (!cleanup_pending)
+        _exit(exit_status ? exit_status : 128 + number);
+}
+
+/* Without SA_RESTART, so that a read from a silent pipe or terminal returns. */
+static bool handle(int number, void (*handler)(int)) {
+    return sigaction(number, &(struct sigaction){.sa_handler = handler}, NULL) == 0;
+}
+
+bool signals_install(void) {
+    bool under_nohup = signal(SIGHUP, SIG_IGN) == SIG_IGN;
+    /* Ignoring SIGXFSZ makes a file size limit an error that can be reported and cleaned up. */
+    return timer_create(CLOCK_MONOTONIC, NULL, &grace_timer) == 0 &&
+           handle(SIGALRM, on_grace_over) && handle(SIGINT, on_stop) && handle(SIGTERM, on_stop) &&
+           (under_nohup || handle(SIGHUP, on_stop)) && handle(SIGXFSZ, SIG_IGN);
+}
+
+int signals_exit_status(void) {
+    return exit_status;
+}
+
+void signals_wait_for_cleanup(bool wait) {
+    cleanup_pending = wait;
+}

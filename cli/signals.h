@@ -1,0 +1,18 @@
+/* Ctrl-C, and requests to terminate. They set a flag, which the progress callback turns into a
+ * cancellation. Work that cannot look at the flag, such as a kernel being compiled, gets a short
+ * grace, and then the process ends anyway. */
+#ifndef CLI_SIGNALS_H
+#define CLI_SIGNALS_H
+
+#include <stdbool.h>
+
+/* False, with errno set, on failure. */
+bool signals_install(void);
+
+/* 128 plus the signal, so 130 after Ctrl-C; 0 if none came. */
+int signals_exit_status(void);
+
+/* While true, the grace does not run out: there is a temporary file to remove first. */
+void signals_wait_for_cleanup(bool wait);
+
+#endif

@@ -1,0 +1,89 @@
+#include "start.h"
+
+#include <ctype.h>
+
+#include "counts.h"
+#include "report.h"
+
+static bool scan_side(const char **text, int64_t *side) {
+    uint64_t count;
+    if (!count_scan(text, &count) || count < 1 || count > INT64_MAX)
+        return false;
+    *side = (int64_t)count;
+    return true;
+}
+
+static bool read_size(const char *text, void *value) {
+    cw_world_options *world = value;
+    return scan_side(&text, &world->width) && tolower((unsigned char)*text++) == 'x' &&
+           scan_side(&text, &world->height) && *text == '\0';
+}
+
+static bool read_edges(const char *text, void *value) {
+    int found = options_find_word(text, (const char *[]){"dead", "wrap", NULL});
+    *(cw_edges *)value = found == 0 ? CW_EDGES_DEAD : CW_EDGES_WRAP;
+    return found >= 0;
+}
+
+static bool read_engine(const char *text, void *value) {
+    static const char *const names[] = {[CW_ENGINE_AUTO] = "auto",
+                                        [CW_ENGINE_DENSE] = "dense",
+                                        [CW_ENGINE_REFERENCE] = "reference",
+                                        NULL};
+    int found = options_find_word(text, names);
+    if (found >= 0)
+        *(cw_engine *)value = (cw_engine)found;
+    return found >= 0;
+}
+
+void start_add_options(options *options, start *start) {
+    static const option_type size = {read_size, "a width and a height, such as 1024x768"};
+    static const option_type edges = {read_edges, "dead or wrap"};
+    static const option_type engine = {read_engine, "auto, dense or reference"};
+    cw_world_options_init(&start->world, sizeof start->world);
+    cw_soup_options_init(&start->soup, sizeof start->soup);
+    start->soup.density = -1;
+
+    const option rows[] = {
+        {"rule", 0, "RULE", &option_text, (void *)&start->world.rule,
+         "such as B36/S23, HighLife or Life:T64,64 (default: the file's, or B3/S23)"},
+        {"size", 0, "WxH", &size, &start->world, "a bounded world of this size"},
+        {"edges", 0, "EDGES", &edges, &start->world.edges,
+         "dead (the default), or wrap for a torus"},
+        {"soup", 0, "DENSITY", &option_fraction, &start->soup.density,
+         "start from random cells, each alive with this chance"},
+        {"seed", 0, "N", &option_count, &start->soup.seed, "which soup (default: 0)"},
+        {"engine", 0, "ENGINE", &engine, &start->world.engine,
+         "auto, dense, or reference (slow and plain)"},
+        {0},
+    };
+    options_add(options, rows);
+    compute_add_options(options, &start->compute);
+}
+
+int start_check(const options *options, start *start) {
+    start->file = options->operand_count > 0 ? options->operands[0] : NULL;
+    bool has_soup = start->soup.density >= 0;
+    if (!start->file && !has_soup)
+        return report_usage(options->command,
+                            "give a pattern file, - for standard input, or --soup DENSITY");
+    if (start->file && has_soup)
+        return report_usage(options->command,
+                            "--soup would replace the cells of %s; give one or the other",
+                            start->file);
+    return EXIT_DONE;
+}
+
+cw_status start_make_world(const start *start, cw_world **world, cw_error *error) {
+    cw_world_options options = start->world;
+    options.device = start->compute.device;
+    options.device_index = start->compute.device_index;
+    options.threads = start->compute.threads;
+    options.max_memory = start->compute.max_memory;
+    return start->file ? cw_world_load(start->file, &options, world, error)
+                       : cw_world_create(&options, world, error);
+}
+
+cw_status start_fill_world(const start *start, cw_world *world, cw_error *error) {
+    return start->file ? CW_OK : cw_world_fill_soup(world, &start->soup, error);
+}

@@ -1,0 +1,28 @@
+/* The options that say which world a command starts from, and the making of that world. */
+#ifndef CLI_START_H
+#define CLI_START_H
+
+#include <cellwarp/cellwarp.h>
+
+#include "compute.h"
+#include "options.h"
+
+typedef struct start {
+    const char *file;     /* NULL for a soup */
+    cw_soup_options soup; /* the density is negative without --soup */
+    cw_world_options world;
+    compute compute;
+} start;
+
+/* Also sets the defaults, and adds the options of compute.h. */
+void start_add_options(options *options, start *start);
+
+/* After parsing: takes the operand, and reports what does not go together. Returns an exit
+ * status. */
+int start_check(const options *options, start *start);
+
+/* Two calls, so that the outputs can be checked before a large soup is drawn. */
+cw_status start_make_world(const start *start, cw_world **world, cw_error *error);
+cw_status start_fill_world(const start *start, cw_world *world, cw_error *error);
+
+#endif
