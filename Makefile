@@ -1,0 +1,47 @@
+# The everyday commands. CMake does the building; BUILD names its folder.
+BUILD ?= build
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+# Debian's own Python is the one that sees the pytest which scripts/setup installs.
+PYTHON ?= /usr/bin/python3
+MAKEFLAGS += --no-print-directory
+
+configure = cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
+compile = cmake --build $(BUILD) --parallel $(JOBS)
+
+.PHONY: all demo test bench lint format clean
+
+all:
+	@scripts/setup --check build
+	$(configure)
+	$(compile)
+
+demo:
+	@scripts/setup build
+	@$(MAKE) all
+	$(BUILD)/cellwarp devices
+	$(BUILD)/cellwarp run examples/gosper-gun.rle --size 512x512 -g 900 -o $(BUILD)/gun.rle
+	$(BUILD)/cellwarp run --size 4096x4096 --edges wrap --soup 0.35 -g 1000
+
+test:
+	@scripts/setup build test
+	$(configure) -DCELLWARP_TESTS=ON -DPython3_EXECUTABLE=$(PYTHON)
+	$(compile)
+	cd $(BUILD) && ctest --output-on-failure --parallel $(JOBS)
+
+bench:
+	@scripts/setup build test
+	$(configure) -DCELLWARP_TESTS=ON
+	$(compile)
+	python3 bench/run.py --build $(BUILD) $(ARGS)
+
+lint:
+	@scripts/setup build test lint
+	$(configure) -DCELLWARP_TESTS=ON
+	scripts/lint check $(BUILD)
+
+format:
+	@scripts/setup lint
+	scripts/lint format
+
+clean:
+	rm -rf $(BUILD)
