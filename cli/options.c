@@ -97,8 +97,12 @@ bool options_parse(options *options, int argc, const char **argv, int *exit_stat
         .longName = "help", .shortName = 'h', .val = HELP_CODE, .descrip = "show this help"};
     options->context = poptGetContext(NULL, argc, argv, options->table, POPT_CONTEXT_NO_EXEC);
     options->texts = calloc((size_t)argc, sizeof *options->texts);
-    *exit_status = options->context && options->texts ? EXIT_DONE : report_failure("out of memory");
+    if (!options->context || !options->texts) {
+        *exit_status = report_failure("out of memory");
+        return false;
+    }
 
+    *exit_status = EXIT_DONE;
     while (*exit_status == EXIT_DONE) {
         int code = poptGetNextOpt(options->context);
         if (code == HELP_CODE) {

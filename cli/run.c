@@ -27,26 +27,26 @@ static cw_status save(cw_world *world, const char *path, cw_error *error) {
     return status;
 }
 
-static cw_status advance(const run *run, cw_world *world, cw_census *census, cw_error *error) {
+/* Saving comes last, so that a run which fails or is interrupted has replaced no file. */
+static cw_status advance(const run *run, cw_world *world, summary *summary, cw_error *error) {
     cw_status status = run->output ? cw_world_check_save(world, run->output, error) : CW_OK;
     if (status == CW_OK)
         status = start_fill_world(&run->start, world, error);
     if (status == CW_OK)
         status = cw_world_step(world, run->generations, error);
+    if (status == CW_OK)
+        status = summary_take(summary, world, error);
     if (status == CW_OK && run->output)
         status = save(world, run->output, error);
-    return status == CW_OK ? cw_world_take_census(world, census, error) : status;
+    return status;
 }
 
-static void print_summary(const run *run, cw_world *world, const cw_census *census) {
-    cw_world_info info;
-    cw_world_info_init(&info, sizeof info);
-    cw_world_describe(world, &info);
+static void print_summary(const run *run, cw_world *world, const summary *summary) {
     FILE *to = run->output && output_is_stdout(run->output) ? stderr : stdout;
     if (run->json)
-        summary_print_json(to, &info, census);
+        summary_print_json(summary, world, to);
     else
-        summary_print(to, &info, census, run->generations);
+        summary_print(summary, world, run->generations, to);
 }
 
 static int perform(const run *run) {
@@ -59,14 +59,14 @@ static int perform(const run *run) {
 
     cw_world *world;
     cw_error error;
-    cw_census census;
-    cw_census_init(&census, sizeof census);
+    summary summary = {0};
     cw_status status = start_make_world(&start, &world, &error);
     if (status == CW_OK)
-        status = advance(run, world, &census, &error);
+        status = advance(run, world, &summary, &error);
     progress_bar_clear(&bar);
     if (status == CW_OK)
-        print_summary(run, world, &census);
+        print_summary(run, world, &summary);
+    summary_free(&summary);
     cw_world_free(world);
     return report_status(status, &error);
 }

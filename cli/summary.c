@@ -1,44 +1,74 @@
 #include "summary.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "json.h"
 
-void summary_print(FILE *to, const cw_world_info *info, const cw_census *census,
-                   uint64_t generations) {
-    fprintf(to, "rule        %s\n", info->rule);
-    fprintf(to, "generation  %s\n", info->generation_text);
-    fprintf(to, "population  %s\n", census->population_text);
-    if (census->bounds_text)
-        fprintf(to, "bbox        %s (x, y, width, height)\n", census->bounds_text);
+cw_status summary_take(summary *summary, cw_world *world, cw_error *error) {
+    cw_census census;
+    cw_census_init(&census, sizeof census);
+    cw_status status = cw_world_take_census(world, &census, error);
+    if (status != CW_OK)
+        return status;
+    summary->hash = census.hash;
+    summary->population = strdup(census.population_text);
+    summary->bounds = census.bounds_text ? strdup(census.bounds_text) : NULL;
+    if (summary->population && (summary->bounds || !census.bounds_text))
+        return CW_OK;
+    *error = (cw_error){"out of memory"};
+    return CW_ERROR_MEMORY;
+}
+
+void summary_free(summary *summary) {
+    free(summary->population);
+    free(summary->bounds);
+}
+
+static cw_world_info describe(cw_world *world) {
+    cw_world_info info;
+    cw_world_info_init(&info, sizeof info);
+    cw_world_describe(world, &info);
+    return info;
+}
+
+void summary_print(const summary *summary, cw_world *world, uint64_t generations, FILE *to) {
+    cw_world_info info = describe(world);
+    fprintf(to, "rule        %s\n", info.rule);
+    fprintf(to, "generation  %s\n", info.generation_text);
+    fprintf(to, "population  %s\n", summary->population);
+    if (summary->bounds)
+        fprintf(to, "bbox        %s (x, y, width, height)\n", summary->bounds);
     else
         fprintf(to, "bbox        none\n");
-    fprintf(to, "hash        %016" PRIx64 "\n", census->hash);
-    fprintf(to, "engine      %s on %s\n", info->engine, info->device);
-    if (generations == 0 || info->step_seconds <= 0)
+    fprintf(to, "hash        %016" PRIx64 "\n", summary->hash);
+    fprintf(to, "engine      %s on %s\n", info.engine, info.device);
+    if (generations == 0 || info.step_seconds <= 0)
         return;
 
-    fprintf(to, "stepping    %.3g s", info->step_seconds);
-    const cw_box *extent = &info->extent;
+    fprintf(to, "stepping    %.3g s", info.step_seconds);
+    const cw_box *extent = &info.extent;
     double cells = (double)extent->width * (double)extent->height * (double)extent->depth;
-    if (info->bounded)
+    if (info.bounded)
         fprintf(to, ", %.3g cell updates a second",
-                cells * (double)generations / info->step_seconds);
+                cells * (double)generations / info.step_seconds);
     fputc('\n', to);
 }
 
-void summary_print_json(FILE *to, const cw_world_info *info, const cw_census *census) {
+void summary_print_json(const summary *summary, cw_world *world, FILE *to) {
+    cw_world_info info = describe(world);
     json_object object = json_begin(to);
-    json_string(&object, "rule", info->rule);
-    json_value(&object, "generation", "%s", info->generation_text);
-    json_value(&object, "population", "%s", census->population_text);
-    if (census->bounds_text)
-        json_value(&object, "bbox", "[%s]", census->bounds_text);
+    json_string(&object, "rule", info.rule);
+    json_value(&object, "generation", "%s", info.generation_text);
+    json_value(&object, "population", "%s", summary->population);
+    if (summary->bounds)
+        json_value(&object, "bbox", "[%s]", summary->bounds);
     else
         json_value(&object, "bbox", "null");
-    json_value(&object, "hash", "\"%016" PRIx64 "\"", census->hash);
-    json_string(&object, "engine", info->engine);
-    json_string(&object, "device", info->device);
-    json_value(&object, "step_seconds", "%.9f", info->step_seconds);
+    json_value(&object, "hash", "\"%016" PRIx64 "\"", summary->hash);
+    json_string(&object, "engine", info.engine);
+    json_string(&object, "device", info.device);
+    json_value(&object, "step_seconds", "%.9f", info.step_seconds);
     json_end(&object);
 }

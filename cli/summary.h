@@ -6,9 +6,19 @@
 
 #include <cellwarp/cellwarp.h>
 
+/* A census that owns its texts, so that it outlasts later calls on the world. */
+typedef struct summary {
+    char *population;
+    char *bounds; /* NULL when nothing lives */
+    uint64_t hash;
+} summary;
+
+/* Call summary_free even if it fails. */
+cw_status summary_take(summary *summary, cw_world *world, cw_error *error);
+void summary_free(summary *summary);
+
 /* `generations` is how many this run stepped, which gives the rate. */
-void summary_print(FILE *to, const cw_world_info *info, const cw_census *census,
-                   uint64_t generations);
-void summary_print_json(FILE *to, const cw_world_info *info, const cw_census *census);
+void summary_print(const summary *summary, cw_world *world, uint64_t generations, FILE *to);
+void summary_print_json(const summary *summary, cw_world *world, FILE *to);
 
 #endif
