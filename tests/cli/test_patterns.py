@@ -1,0 +1,129 @@
+"""Files as people save them, and files to refuse."""
+
+import csv
+import gzip
+from pathlib import Path
+
+import pytest
+from program import GUN, PATTERNS, refusal, state, summary
+
+with open(PATTERNS / "good/expected.tsv") as table:
+    GOOD = {row["file"]: row for row in csv.DictReader(table, delimiter="\t")}
+
+# What the refusal of each well-formed file that cellwarp cannot run must name.
+UNSUPPORTED = {
+    "apgcode_": "apgcode",
+    "cells_": "plaintext",
+    "grid_cross": "cross-surface",
+    "grid_klein": "Klein",
+    "grid_sphere": "sphere",
+    "grid_torus_shift": "shifted",
+    "life105": "Life 1.05",
+    "life106": "Life 1.06",
+    "mc_": "macrocell",
+    "mcell_": "MCell",
+    "rle_two_letter_states": "Generations",
+    "rule_b0": "B0",
+    "rule_generations": "Generations",
+    "rule_hensel": "Hensel",
+    "rule_hex": "hexagonal",
+    "rule_map": "MAP",
+    "rule_von_neumann": "von Neumann",
+}
+
+BAD = {
+    "binary_junk.rle": "binary data, not a pattern file; cellwarp reads RLE",
+    "body_larger_than_grid.rle": "8 live cells lie outside the 10x8 grid",
+    "count_overflow.rle": "line 2, column 1: run count 18446744073709551619 is too large",
+    "empty.rle": "the file is empty",
+    "huge_live_run.rle": "a run of 1000000000000 live cells exceeds the limit of 2^32",
+    "mc_forward_reference.mc": "macrocell format is not supported",
+    "rule_digit_9.rle": 'line 1: rule "B39/S23": neighbour count 9 is outside 0..8',
+    "state_out_of_range.rle": 'line 1: rule "345/2/4": Generations rules are not supported',
+    "truncated.rle.gz": "gzip data ends early; the file is incomplete",
+    "unknown_rule.rle": 'line 1: unknown rule "NoSuchRule"',
+}
+
+
+def bounds_for(name):
+    """Room enough that an unbounded case never meets an edge."""
+    if name.startswith(("grid_", "body_")):
+        return []
+    return ["--size", "2400x600" if "cxrle" in name else "600x600"]
+
+
+@pytest.mark.parametrize("name", GOOD)
+def test_good_files(name):
+    path, row = PATTERNS / "good" / name, GOOD[name]
+    for prefix, family in UNSUPPORTED.items():
+        if name.startswith(prefix):
+            message = refusal("run", path).removeprefix(f"cellwarp: {path}")
+            assert family in message
+            assert "not supported yet" in message
+            return
+
+    arguments = [path, *bounds_for(name)]
+    if name in ("rle_no_header.rle", "rle_header_huge.rle"):
+        # Golly's placement puts these in a bounded world's corner, so they get a position.
+        Path(name).write_bytes(b"#CXRLE Pos=0,0\n" + path.read_bytes())
+        assert summary(*arguments)["bbox"] == [-300, -300, 7, 3]
+        arguments[0] = name
+    found = summary(*arguments, "-g", row["generations"])
+    expected = [int(row[key]) for key in ("population", "width", "height")]
+    assert [found["population"], *found["bbox"][2:]] == expected
+
+
+@pytest.mark.parametrize("name", BAD)
+def test_bad_files(name):
+    message = refusal("run", PATTERNS / "bad" / name, *bounds_for(name))
+    assert f"{name}: " in message
+    assert BAD[name] in message
+
+
+def test_a_missing_file_and_a_folder():
+    assert "nothing.rle: cannot read it: No such file" in refusal("run", "nothing.rle")
+    assert "Is a directory" in refusal("run", ".")
+
+
+def test_standard_input_may_be_gzipped():
+    expected = state(GUN, "--size", "64x64")
+    for data in (GUN.read_bytes(), gzip.compress(GUN.read_bytes())):
+        assert state("-", "--size", "64x64", stdin=data) == expected
+
+
+def test_a_wrong_gzip_checksum_is_noticed_far_beyond_the_last_cell():
+    data = bytearray(gzip.compress(GUN.read_bytes() + b"remarks\n" * 100_000))
+    data[-6] ^= 1
+    assert "gzip data is damaged" in refusal("run", "-", "--size", "64x64", stdin=data)
+
+
+@pytest.mark.parametrize("start", [b"#C ", b"x = 1, y = 1\no!", b"x = 1, y = 1\no#"])
+def test_a_gzip_bomb_is_refused(start):
+    Path("bomb.gz").write_bytes(gzip.compress(start) + gzip.compress(b" " * 2**20) * 4096)
+    assert "limit of 128 MiB" in refusal("run", "bomb.gz", "--size", "64x64")
+
+
+def test_life_history_loads_as_the_refusal_advises():
+    marked = b"x = 3, y = 3, rule = LifeHistory\nBAB$2DC$AEA!\n"
+    assert "--rule Life" in refusal("run", "-", "--size", "9x9", stdin=marked)
+    clean = state("-", "--size", "9x9", stdin=b"x = 3, y = 3\nbo$2bo$3o!")
+    assert state("-", "--size", "9x9", "--rule", "Life", stdin=marked) == clean
+
+
+@pytest.mark.parametrize("name", ["saved.rle", "saved.rle.gz", "SAVED.RLE"])
+@pytest.mark.parametrize("density", [0, 0.4, 1])
+def test_saving_and_loading_changes_nothing(name, density):
+    saved = state("--rule", "B36/S238:T301,77", "--soup", density, "-g", 5, "-o", name)
+    assert state(name) == saved
+
+    data = Path(name).read_bytes()
+    lines = (gzip.decompress(data) if name.endswith(".gz") else data).decode().splitlines()
+    assert lines[0].startswith("#CXRLE Pos=")
+    assert lines[0].endswith(" Gen=5")
+    assert lines[1].endswith("rule = B36/S238:T301,77")
+    assert max(map(len, lines)) <= 70
+
+
+def test_large_generations_are_exact():
+    pattern = f"#CXRLE Gen={2**63}\nx = 3, y = 1, rule = Life:T8,8\n3o!".encode()
+    assert summary("-", "-g", 3, stdin=pattern)["generation"] == 2**63 + 3
