@@ -2,34 +2,10 @@ pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET zlib libxxhash)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 
-# The vector kernels are one source, compiled once per instruction set.
 file(GLOB vector_sources CONFIGURE_DEPENDS kernel/vector/*.c)
 list(REMOVE_ITEM sources ${vector_sources})
-set(instruction_sets baseline)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  list(APPEND instruction_sets avx2 avx512)
-  set(avx2_flags -mavx2 -mbmi -mbmi2 -mpopcnt)
-  set(avx512_flags ${avx2_flags} -mavx512f -mavx512bw -mavx512vl)
-endif()
-foreach(isa ${instruction_sets})
-  add_library(kernels_${isa} OBJECT ${vector_sources})
-  target_compile_options(kernels_${isa} PRIVATE ${${isa}_flags})
-  target_compile_definitions(kernels_${isa} PRIVATE ISA=${isa})
-  target_include_directories(kernels_${isa} PRIVATE . ../include)
-  list(APPEND objects $<TARGET_OBJECTS:kernels_${isa}>)
-endforeach()
-
-# GPU kernels are compiled at run time, from text: dense/tiles.cu becomes `dense_tiles_cu`.
-file(GLOB_RECURSE gpu_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cu *.cuh)
-foreach(source ${gpu_sources})
-  string(MAKE_C_IDENTIFIER ${source} symbol)
-  add_custom_command(
-    OUTPUT ${symbol}.c
-    COMMAND ${CMAKE_COMMAND} -DINPUT=${CMAKE_CURRENT_SOURCE_DIR}/${source} -DOUTPUT=${symbol}.c
-            -DSYMBOL=${symbol} -P ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
-    DEPENDS ${source})
-  list(APPEND sources ${symbol}.c)
-endforeach()
+compile_per_instruction_set(kernels objects ${vector_sources})
+embed_gpu_sources(sources)
 
 add_library(core OBJECT ${sources})
 target_include_directories(core PRIVATE . ../include)

@@ -1,0 +1,6 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c baselines/*.c)
+compile_per_instruction_set(bench sources vector/logic_rate.c)
+embed_gpu_sources(sources)
+add_executable(cellwarp-bench ${sources})
+target_include_directories(cellwarp-bench PRIVATE .)
+target_link_libraries(cellwarp-bench PRIVATE test_support)

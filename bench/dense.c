@@ -1,0 +1,62 @@
+/* Checks a dense kernel against the reference, on the very world that it then times. */
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "bench.h"
+#include "support/dense_check.h"
+
+/* More than any kernel's depth, and a multiple of none. */
+static const int64_t CHECKED_GENERATIONS = 67;
+
+static cw_status check_and_time(dense_grid *grid, settings settings, cw_error *error) {
+    uint64_t generations = (uint64_t)setting_number(settings, "generations", 1024), done;
+    int patches = (int)setting_number(settings, "patches", 5);
+    soup soup = soup_make(0.5, 1);
+    TRY(dense_fill_soup(grid, &soup, NULL, error));
+    TRY(check_patches(grid, CHECKED_GENERATIONS, patches, error));
+    double best = INFINITY;
+    for (int64_t left = setting_number(settings, "repeats", 3); left > 0; left--) {
+        /* A chip draws more power on a fresh soup than on its ashes, and may slow down for it. */
+        TRY(dense_fill_soup(grid, &soup, NULL, error));
+        double start = clock_seconds();
+        TRY(dense_step(grid, generations, &done, NULL, error));
+        best = fmin(best, clock_seconds() - start);
+    }
+    const cw_box *size = &grid->extent;
+    double updates = (double)(size->width * size->height * size->depth) * (double)generations;
+    printf("{\"seconds\": %.6g, \"rate\": %.4g, \"checked_patches\": %d}\n", best, updates / best,
+           patches);
+    return CW_OK;
+}
+
+cw_status measure_dense(settings settings, cw_error *error) {
+    int64_t width = setting_number(settings, "width", 4096);
+    dense_setup setup = {
+        .topology = {.kind = setting_number(settings, "wrap", 0) ? TOPOLOGY_TORUS : TOPOLOGY_PLANE,
+                     .width = width,
+                     .height = setting_number(settings, "height", width)},
+        .depth = (int)setting_number(settings, "depth", 0),
+        .band_rows = (int)setting_number(settings, "band_rows", 0),
+        .tile = {(int)setting_number(settings, "tile_rows", 0),
+                 (int)setting_number(settings, "tile_threads", 0),
+                 (int)setting_number(settings, "tile_lanes", 0)},
+    };
+    const char *rule = setting_text(settings, "rule", "B3/S23");
+    TRY(rule_parse(rule, strlen(rule), &setup.rule, error));
+    const char *kernel = setting_text(settings, "kernel", "");
+    const dense_backend *backend = strcmp(kernel, "cuda") == 0        ? &dense_cuda
+                                   : strcmp(kernel, "reference") == 0 ? &dense_reference
+                                                                      : &dense_cpu;
+    if (backend == &dense_cpu)
+        TRY(setting_isa(settings, &setup.isa, error));
+    int threads = (int)setting_number(settings, "threads", backend == &dense_cuda ? 0 : 1);
+    TRY(pool_create(threads, &setup.pool, error));
+    dense_grid *grid;
+    cw_status status =
+        dense_create(backend, &setup, &grid, error) ?: check_and_time(grid, settings, error);
+    dense_destroy(grid);
+    pool_destroy(setup.pool);
+    return status;
+}

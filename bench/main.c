@@ -1,0 +1,56 @@
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/numbers.h"
+#include "bench.h"
+
+static const struct {
+    const char *name, *settings;
+    cw_status (*measure)(settings settings, cw_error *error);
+} measurements[] = {
+    {"dense",
+     "kernel=reference|sse2|neon|avx2|avx512|cuda width= height= generations= rule= wrap=0|1\n"
+     "      threads= repeats= patches= depth= band_rows= tile_rows= tile_threads= tile_lanes=",
+     measure_dense},
+    {"logic-rate", "kernel=sse2|neon|avx2|avx512|cuda", measure_logic_rate},
+    {"textbook-life", "kernel=c|cuda copy=0|1 generations=", measure_textbook_life},
+};
+
+const char *setting_text(settings settings, const char *name, const char *otherwise) {
+    size_t length = strlen(name);
+    for (; *settings; settings++)
+        if (strncmp(*settings, name, length) == 0 && (*settings)[length] == '=')
+            return *settings + length + 1;
+    return otherwise;
+}
+
+int64_t setting_number(settings settings, const char *name, int64_t otherwise) {
+    const char *text = setting_text(settings, name, NULL);
+    return text ? (int64_t)strtod(text, NULL) : otherwise;
+}
+
+cw_status setting_isa(settings settings, cpu_isa *isa, cw_error *error) {
+    const char *name = setting_text(settings, "kernel", NULL);
+    if (!name)
+        return cpu_choose_isa(isa, error);
+    for (*isa = CPU_BASELINE; *isa < CPU_ISA_COUNT; ++*isa)
+        if (strcmp(name, cpu_isa_name(*isa)) == 0 && cpu_supports(*isa))
+            return CW_OK;
+    return FAIL(error, CW_ERROR_DEVICE, "this machine has no kernel %s", name);
+}
+
+int main(int count, char **words) {
+    for (size_t i = 0; count > 1 && i < COUNT_OF(measurements); i++) {
+        if (strcmp(words[1], measurements[i].name) != 0)
+            continue;
+        cw_error error;
+        if (measurements[i].measure(words + 2, &error) == CW_OK)
+            return 0;
+        fprintf(stderr, "cellwarp-bench: %s\n", error.message);
+        return 1;
+    }
+    for (size_t i = 0; i < COUNT_OF(measurements); i++)
+        fprintf(stderr, "cellwarp-bench %s %s\n", measurements[i].name, measurements[i].settings);
+    return 2;
+}

@@ -1,0 +1,187 @@
+#include "cuda/gpu.h"
+
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "cuda/cache.h"
+#include "cuda/driver.h"
+
+struct gpu {
+    const driver *driver;
+    gpu_limits limits;
+    void *context;
+    void *stream;
+};
+
+static int leave_context(const gpu *gpu, int result) {
+    void *ours;
+    gpu->driver->context_pop(&ours);
+    return result;
+}
+
+/* Makes one driver call inside the device's context. */
+#define CALL(gpu, function, ...)                                                                   \
+    ((gpu)->driver->context_push((gpu)->context)                                                   \
+         ?: leave_context(gpu, (gpu)->driver->function(__VA_ARGS__)))
+
+cw_status gpu_count(int *count, cw_error *error) {
+    *count = 0;
+    const driver *driver;
+    TRY(driver_get(&driver, error));
+    return driver_check(driver->device_count(count), "count the devices", error);
+}
+
+static cw_status find_device(int index, const driver **driver, int *device, cw_error *error) {
+    int count;
+    TRY(gpu_count(&count, error));
+    if (index < 0 || index >= count)
+        return FAIL(error, CW_ERROR_DEVICE, "there is no device cuda:%d; this machine has %d",
+                    index, count);
+    TRY(driver_get(driver, error));
+    return driver_check((*driver)->device_get(device, index), "find the device", error);
+}
+
+static int attribute(const driver *driver, int device, int which) {
+    int value = 0;
+    driver->device_attribute(&value, which, device);
+    return value;
+}
+
+cw_status gpu_get_limits(int index, gpu_limits *limits, cw_error *error) {
+    const driver *driver;
+    int device;
+    TRY(find_device(index, &driver, &device, error));
+    *limits = (gpu_limits){
+        .architecture = 10 * attribute(driver, device, DRIVER_CAPABILITY_MAJOR) +
+                        attribute(driver, device, DRIVER_CAPABILITY_MINOR),
+        .multiprocessors = attribute(driver, device, DRIVER_MULTIPROCESSORS),
+        .threads_per_multiprocessor = attribute(driver, device, DRIVER_THREADS_PER_MULTIPROCESSOR),
+        .registers_per_multiprocessor =
+            attribute(driver, device, DRIVER_REGISTERS_PER_MULTIPROCESSOR),
+        .shared_per_multiprocessor = attribute(driver, device, DRIVER_SHARED_PER_MULTIPROCESSOR),
+        .shared_per_block = attribute(driver, device, DRIVER_SHARED_PER_BLOCK_OPT_IN),
+        .clock_hz = 1e3 * attribute(driver, device, DRIVER_CLOCK_KHZ),
+        .blocks_can_meet = attribute(driver, device, DRIVER_COOPERATIVE_LAUNCH),
+    };
+    size_t memory = 0;
+    int result = driver->device_memory(&memory, device)
+                     ?: driver->device_name(limits->name, sizeof limits->name, device);
+    limits->memory = memory;
+    return driver_check(result, "describe the device", error);
+}
+
+cw_status gpu_open(int index, gpu **opened, cw_error *error) {
+    *opened = NULL;
+    gpu made = {0};
+    int device;
+    TRY(gpu_get_limits(index, &made.limits, error));
+    TRY(find_device(index, &made.driver, &device, error));
+    /* The context is never released: starting it again would cost the next world 0.3 s. */
+    TRY(driver_check(made.driver->context_retain(&made.context, device), "open the device", error));
+    TRY(driver_check(CALL(&made, stream_create, &made.stream, DRIVER_STREAM_NON_BLOCKING),
+                     "create a stream", error));
+    *opened = malloc(sizeof made);
+    if (!*opened) {
+        (void)CALL(&made, stream_destroy, made.stream);
+        return FAIL_MEMORY(error);
+    }
+    **opened = made;
+    return CW_OK;
+}
+
+void gpu_close(gpu *gpu) {
+    if (gpu)
+        (void)CALL(gpu, stream_destroy, gpu->stream);
+    free(gpu);
+}
+
+const gpu_limits *gpu_limits_of(const gpu *gpu) {
+    return &gpu->limits;
+}
+
+cw_status gpu_free_memory(gpu *gpu, uint64_t *bytes, cw_error *error) {
+    size_t free = 0, total;
+    int result = CALL(gpu, memory_info, &free, &total);
+    *bytes = free;
+    return driver_check(result, "measure its memory", error);
+}
+
+cw_status gpu_allocate(gpu *gpu, size_t bytes, gpu_address *address, cw_error *error) {
+    *address = 0;
+    int result = CALL(gpu, allocate, address, bytes)
+                     ?: CALL(gpu, fill, *address, 0, bytes, gpu->stream);
+    return driver_check(result, "allocate memory", error);
+}
+
+void gpu_release(gpu *gpu, gpu_address address) {
+    if (address)
+        (void)CALL(gpu, release, address);
+}
+
+cw_status gpu_upload(gpu *gpu, gpu_address to, const void *from, size_t bytes, cw_error *error) {
+    TRY(driver_check(CALL(gpu, upload, to, from, bytes, gpu->stream), "copy to the device", error));
+    return gpu_wait(gpu, error);
+}
+
+cw_status gpu_download(gpu *gpu, void *to, gpu_address from, size_t bytes, cw_error *error) {
+    TRY(driver_check(CALL(gpu, download, to, from, bytes, gpu->stream), "copy from the device",
+                     error));
+    return gpu_wait(gpu, error);
+}
+
+static cw_status load_module(gpu *gpu, const char *source, void **module, cw_error *error) {
+    int architecture = gpu->limits.architecture;
+    gpu_image image;
+    if (kernel_cache_read(source, architecture, &image)) {
+        int result = CALL(gpu, module_load, module, image.bytes);
+        free(image.bytes);
+        if (result == 0)
+            return CW_OK; /* otherwise it was compiled for another driver */
+    }
+    TRY(nvrtc_compile(source, architecture, &image, error));
+    int result = CALL(gpu, module_load, module, image.bytes);
+    if (result == 0)
+        kernel_cache_write(source, architecture, &image);
+    free(image.bytes);
+    return driver_check(result, "load a kernel", error);
+}
+
+cw_status gpu_load_kernel(gpu *gpu, const char *source, const char *name, int threads,
+                          int shared_bytes, gpu_kernel *kernel, cw_error *error) {
+    *kernel = (gpu_kernel){.threads = threads, .shared_bytes = shared_bytes};
+    TRY(load_module(gpu, source, &kernel->module, error));
+    const char *doing = "prepare a kernel";
+    TRY(driver_check(CALL(gpu, module_function, &kernel->function, kernel->module, name), doing,
+                     error));
+    TRY(driver_check(
+        CALL(gpu, function_set, kernel->function, DRIVER_FUNCTION_MAX_DYNAMIC_SHARED, shared_bytes),
+        doing, error));
+    int blocks = 0;
+    TRY(driver_check(CALL(gpu, occupancy, &blocks, kernel->function, threads, (size_t)shared_bytes),
+                     doing, error));
+    if (blocks == 0)
+        return FAIL(error, CW_ERROR_DEVICE, "the kernel %s does not fit on this GPU", name);
+    kernel->resident_blocks = blocks * gpu->limits.multiprocessors;
+    return CW_OK;
+}
+
+void gpu_unload_kernel(gpu *gpu, gpu_kernel *kernel) {
+    if (kernel->module)
+        (void)CALL(gpu, module_unload, kernel->module);
+    *kernel = (gpu_kernel){0};
+}
+
+cw_status gpu_launch(gpu *gpu, const gpu_kernel *kernel, int blocks, bool blocks_meet,
+                     void *argument, cw_error *error) {
+    unsigned grid = (unsigned)blocks, block = (unsigned)kernel->threads;
+    unsigned shared = (unsigned)kernel->shared_bytes;
+    int result = blocks_meet ? CALL(gpu, launch_together, kernel->function, grid, 1, 1, block, 1, 1,
+                                    shared, gpu->stream, &argument)
+                             : CALL(gpu, launch, kernel->function, grid, 1, 1, block, 1, 1, shared,
+                                    gpu->stream, &argument, NULL);
+    return driver_check(result, "launch a kernel", error);
+}
+
+cw_status gpu_wait(gpu *gpu, cw_error *error) {
+    return driver_check(CALL(gpu, stream_wait, gpu->stream), "run a kernel", error);
+}

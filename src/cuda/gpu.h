@@ -1,0 +1,64 @@
+/* One CUDA device and a stream of work on it. It shares the device's primary context with other
+ * CUDA users in the process, and leaves the calling thread's current context as it found it. */
+#ifndef CUDA_GPU_H
+#define CUDA_GPU_H
+
+#include <cellwarp/common.h>
+
+/* What kernels are sized from. */
+typedef struct gpu_limits {
+    char name[128];
+    int architecture; /* compute capability, as 10 * major + minor */
+    int multiprocessors;
+    int threads_per_multiprocessor;
+    int registers_per_multiprocessor;
+    int shared_per_multiprocessor; /* bytes */
+    int shared_per_block;
+    double clock_hz;
+    bool blocks_can_meet; /* supports launches whose blocks all run at once */
+    uint64_t memory;
+} gpu_limits;
+
+typedef struct gpu gpu;
+typedef uint64_t gpu_address;
+
+cw_status gpu_count(int *count, cw_error *error);
+/* Cheap: it creates no context. */
+cw_status gpu_get_limits(int index, gpu_limits *limits, cw_error *error);
+
+cw_status gpu_open(int index, gpu **gpu, cw_error *error);
+/* Accepts NULL. Kernels and memory must be freed first. */
+void gpu_close(gpu *gpu);
+const gpu_limits *gpu_limits_of(const gpu *gpu);
+
+cw_status gpu_free_memory(gpu *gpu, uint64_t *bytes, cw_error *error);
+/* The memory is zeroed. */
+cw_status gpu_allocate(gpu *gpu, size_t bytes, gpu_address *address, cw_error *error);
+/* Accepts 0. */
+void gpu_release(gpu *gpu, gpu_address address);
+
+/* Copies follow the work queued so far, and are complete on return. Any thread may copy. */
+cw_status gpu_upload(gpu *gpu, gpu_address to, const void *from, size_t bytes, cw_error *error);
+cw_status gpu_download(gpu *gpu, void *to, gpu_address from, size_t bytes, cw_error *error);
+
+typedef struct gpu_kernel {
+    void *module;
+    void *function;
+    int threads;         /* per block */
+    int shared_bytes;    /* per block */
+    int resident_blocks; /* how many the whole device runs at once */
+} gpu_kernel;
+
+/* Compiles `source`, or takes it from the cache, and readies its function `name`. */
+cw_status gpu_load_kernel(gpu *gpu, const char *source, const char *name, int threads,
+                          int shared_bytes, gpu_kernel *kernel, cw_error *error);
+/* Accepts a zeroed kernel. */
+void gpu_unload_kernel(gpu *gpu, gpu_kernel *kernel);
+
+/* Queues a kernel whose one parameter is the struct `*argument`. With `blocks_meet`, all blocks
+ * are resident together, so they may wait for each other. */
+cw_status gpu_launch(gpu *gpu, const gpu_kernel *kernel, int blocks, bool blocks_meet,
+                     void *argument, cw_error *error);
+cw_status gpu_wait(gpu *gpu, cw_error *error);
+
+#endif

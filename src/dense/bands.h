@@ -1,0 +1,30 @@
+/* Going through a grid a band of plain rows at a time, so that no second copy of it is held. */
+#ifndef DENSE_BANDS_H
+#define DENSE_BANDS_H
+
+#include "dense/grid.h"
+
+typedef struct band {
+    dense_grid *grid;
+    int64_t first, count; /* rows, counting from 0 */
+    uint64_t *rows;
+    int worker; /* of the grid's pool */
+} band;
+
+typedef struct band_visit {
+    cw_status (*visit)(void *context, const band *band, cw_error *error);
+    void *context;
+    int64_t first, count; /* the rows to go through */
+    bool read;            /* fill each band before the visit, */
+    bool write;           /* and store it afterwards */
+    bool in_order;        /* from the top, on the calling thread; otherwise on all threads */
+    progress *progress;
+    const char *activity;
+} band_visit;
+
+cw_status dense_visit_bands(dense_grid *grid, const band_visit *visit, cw_error *error);
+
+/* The most rows that a band has. */
+int64_t dense_band_rows(const dense_grid *grid);
+
+#endif

@@ -1,0 +1,80 @@
+#include "dense/cuda/plan.h"
+
+#include <math.h>
+
+#include "base/numbers.h"
+#include "dense/cuda/launch.cuh"
+
+const tile_shape plan_shapes[] = {{2, 128, 0},  {2, 256, 0},  {4, 256, 0},  {6, 256, 0}, {8, 256, 0},
+                                  {12, 256, 0}, {16, 256, 0}, {24, 256, 0}, {32, 256, 0}};
+const int plan_shape_count = (int)COUNT_OF(plan_shapes);
+
+/* The cost model, in clock cycles of one multiprocessor. */
+static const double CYCLES_PER_WARP_GATE = 0.5;
+static const double CYCLES_PER_BARRIER = 150;
+static const double CYCLES_PER_TILE = 1500;
+static const double CYCLES_PER_GROUP_MOVED = 1;
+static const double CYCLES_PER_MEETING = 3000;
+
+static int tile_rows(const tile_shape *shape) {
+    return shape->threads / shape->lanes * shape->rows_per_thread;
+}
+
+int plan_shared_bytes(const tile_shape *shape) {
+    const int turns = 2, outer_rows = 2, sums = 2;
+    return turns * outer_rows * sums * (shape->threads + 2 * WARP) * GROUP_CELLS / 8;
+}
+
+tiling plan_tiling(const topology *topology, const tile_shape *shape, int depth) {
+    int64_t across = ceil_div(ceil_div(topology->width, GROUP_CELLS), shape->lanes - 1);
+    int64_t kept_rows = tile_rows(shape) - 2 * depth;
+    if (topology->kind == TOPOLOGY_TORUS)
+        return (tiling){depth, across, across * ceil_div(topology->height, kept_rows)};
+    if (topology->height <= tile_rows(shape))
+        return (tiling){across > 1 ? depth : 0, across, across};
+    return (tiling){depth, across, across * ceil_div(topology->height - 2L * depth, kept_rows)};
+}
+
+static double generation_cycles(const tile_shape *shape, const circuit *circuit) {
+    double words = (double)shape->threads * shape->rows_per_thread * GROUP_WORDS;
+    return words / WARP * (circuit->gate_count + 1) * CYCLES_PER_WARP_GATE + CYCLES_PER_BARRIER;
+}
+
+static double world_generation_cycles(const topology *topology, const tile_shape *shape, int depth,
+                                      const circuit *circuit, const gpu_limits *limits) {
+    tiling tiling = plan_tiling(topology, shape, depth);
+    if (tiling.halo == 0)
+        return generation_cycles(shape, circuit);
+    double moving =
+        CYCLES_PER_TILE + CYCLES_PER_GROUP_MOVED * shape->threads * shape->rows_per_thread;
+    double waves = (double)ceil_div(tiling.count, limits->multiprocessors);
+    return waves * (generation_cycles(shape, circuit) + moving / depth) +
+           CYCLES_PER_MEETING / depth;
+}
+
+tile_plan plan_tiles(const dense_setup *setup, const circuit *circuit, const gpu_limits *limits) {
+    const bool fixed = setup->tile.threads;
+    tile_plan best = {0};
+    double least_cycles = INFINITY;
+    for (int i = 0; i < (fixed ? 1 : plan_shape_count); i++) {
+        tile_shape shape = fixed ? setup->tile : plan_shapes[i];
+        if (!fixed && plan_shared_bytes(&shape) > limits->shared_per_block)
+            continue;
+        for (shape.lanes = 2; shape.lanes <= WARP; shape.lanes *= 2) {
+            if (setup->tile.lanes && shape.lanes != setup->tile.lanes)
+                continue;
+            int deepest = MIN(PLAN_MAX_DEPTH, (tile_rows(&shape) - 1) / 2);
+            int first = setup->depth ? MIN(setup->depth, deepest) : 1;
+            for (int depth = first; depth <= (setup->depth ? first : deepest); depth++) {
+                double cycles =
+                    world_generation_cycles(&setup->topology, &shape, depth, circuit, limits);
+                if (cycles < least_cycles) {
+                    least_cycles = cycles;
+                    best = (tile_plan){shape, depth,
+                                       generation_cycles(&shape, circuit) / limits->clock_hz};
+                }
+            }
+        }
+    }
+    return best;
+}

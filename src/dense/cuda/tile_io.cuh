@@ -1,0 +1,159 @@
+/* Moves a tile between memory and registers.
+ *
+ * A thread holds ROWS rows of one group. The `lanes` threads side by side form a ring, closed by
+ * lane 0, which holds both side halos: the half group left of the tile in its high bits, and the
+ * half group right of it in its low bits. Where those two meet the cells go wrong, one cell further
+ * each generation, which allows 64 generations a pass. */
+typedef word thread_cells[ROWS][GROUP_WORDS];
+
+constexpr int HALF_CELLS = GROUP_CELLS / 2;
+constexpr word LOW_HALF = 0xffff, HIGH_HALF = ~LOW_HALF;
+
+/* Where a thread's cells are in the world. Groups and rows may lie beyond its edges. */
+struct place {
+    int low_group, high_group; /* differ in lane 0 only */
+    int top;
+    int first_kept, end_kept; /* the rows that this tile is responsible for */
+    bool is_halo;
+};
+
+inline int wrap_around(int value, int size) {
+    value %= size;
+    return value < 0 ? value + size : value;
+}
+
+inline word low_bits(int count) {
+    return __funnelshift_lc(~0u, 0, max(count, 0));
+}
+
+/* The bits of word `w` that hold the first `count` cells of a group. */
+inline word first_cells(int w, int count) {
+    return low_bits((count - w + GROUP_WORDS - 1) >> 2);
+}
+
+inline word cells_inside(const dense_launch &world, int group, int w) {
+    return group < 0 ? 0 : first_cells(w, world.width - min(group, world.groups) * GROUP_CELLS);
+}
+
+inline place find_place(const dense_launch &world, long long tile) {
+    const int tile_rows = THREADS / world.lanes * ROWS, kept_rows = tile_rows - 2 * world.halo;
+    const int lane = threadIdx.x & (world.lanes - 1);
+    const int down = tile / world.tiles_across;
+    const int left = (tile - (long long)down * world.tiles_across) * (world.lanes - 1);
+
+    place at;
+    at.is_halo = lane == 0;
+    at.high_group = left + lane - 1;
+    at.low_group = at.is_halo ? left + world.lanes - 1 : at.high_group;
+    at.first_kept = down * kept_rows;
+    at.end_kept = at.first_kept + kept_rows;
+    int top = at.first_kept - world.halo;
+    if (!world.wraps) {
+        /* Beyond a tile all is dead, so tiles that end exactly at an edge need no halo there. */
+        top = max(0, min(at.first_kept, world.height - tile_rows));
+        at.end_kept = at.first_kept + tile_rows >= world.height ? world.height
+                                                                : at.end_kept + world.halo;
+        at.first_kept += down ? world.halo : 0;
+    }
+    at.end_kept = min(at.end_kept, world.height);
+    at.top = top + threadIdx.x / world.lanes * ROWS;
+    return at;
+}
+
+/* Walks down a thread's rows, round the world if it wraps. */
+struct row_cursor {
+    int y, height, after_last;
+
+    row_cursor(const dense_launch &world, int top)
+        : y(world.wraps ? wrap_around(top, world.height) : top), height(world.height),
+          after_last(world.wraps ? 0 : world.height) {
+    }
+    bool inside() const {
+        return y < height;
+    }
+    void next() {
+        y = y + 1 == height ? after_last : y + 1;
+    }
+};
+
+/* The group's index in a row, or -1 if it is all dead or has to be pieced together. */
+inline int whole_group(const dense_launch &world, int group) {
+    if (!world.wraps)
+        return group < world.groups ? group : -1;
+    if (world.width % GROUP_CELLS == 0)
+        return wrap_around(group, world.groups);
+    return group < world.groups - 1 ? group : -1;
+}
+
+/* Where a world wraps in the middle of a group, the cells past the seam come in shifted pieces. */
+inline void piece_together(const dense_launch &world, const word *from, int group, int first_cell,
+                           int top, thread_cells &cells) {
+    int x = wrap_around(group * GROUP_CELLS + first_cell, world.width);
+    for (int to = first_cell, end = first_cell + HALF_CELLS; to < end;) {
+        int count = min(min(end - to, world.width - x), GROUP_CELLS - x % GROUP_CELLS);
+        UNROLL for (int w = 0; w < GROUP_WORDS; w++) {
+            int cell = w + x % GROUP_CELLS - to;
+            word mask = first_cells(w, to + count) & ~first_cells(w, to);
+            const word *column = from + x / GROUP_CELLS * GROUP_WORDS + (cell & 3);
+            row_cursor row(world, top);
+            UNROLL for (int r = 0; r < ROWS; r++, row.next()) {
+                word piece = __ldcg(column + (long long)row.y * world.groups * GROUP_WORDS);
+                cells[r][w] |= __funnelshift_r(piece, piece, cell >> 2) & mask;
+            }
+        }
+        to += count;
+        x = x + count == world.width ? 0 : x + count;
+    }
+}
+
+/* Loads bypass the first-level cache, which does not see other blocks' stores. */
+inline void load_tile(const dense_launch &world, const uint4 *from, const place &at,
+                      thread_cells &cells) {
+    const int low = whole_group(world, at.low_group), high = whole_group(world, at.high_group);
+    row_cursor row(world, at.top);
+    UNROLL for (int r = 0; r < ROWS; r++, row.next()) {
+        uint4 group = {};
+        if (low >= 0 && row.inside())
+            group = __ldcg(from + (long long)row.y * world.groups + low);
+        cells[r][0] = group.x, cells[r][1] = group.y, cells[r][2] = group.z, cells[r][3] = group.w;
+    }
+    if (at.is_halo) {
+        row = row_cursor(world, at.top);
+        UNROLL for (int r = 0; r < ROWS; r++, row.next()) {
+            uint4 group = {};
+            if (high >= 0 && row.inside())
+                group = __ldcg(from + (long long)row.y * world.groups + high);
+            const word left[] = {group.x, group.y, group.z, group.w};
+            UNROLL for (int w = 0; w < GROUP_WORDS; w++) {
+                cells[r][w] = (cells[r][w] & LOW_HALF) | (left[w] & HIGH_HALF);
+            }
+        }
+    }
+    if (world.wraps) {
+        _Pragma("unroll 1") for (int half = 0; half < 2; half++) {
+            if ((half ? high : low) < 0)
+                piece_together(world, (const word *)from, half ? at.high_group : at.low_group,
+                               half * HALF_CELLS, at.top, cells);
+        }
+    }
+}
+
+inline void prefetch_tile(const dense_launch &world, const uint4 *from, const place &at) {
+    if (at.low_group >= world.groups || at.top < 0 || at.top + ROWS > world.height)
+        return;
+    UNROLL for (int r = 0; r < ROWS; r++) {
+        asm volatile("prefetch.global.L2 [%0];" ::"l"(from + (long long)(at.top + r) * world.groups + at.low_group));
+    }
+}
+
+inline void store_tile(const dense_launch &world, uint4 *to, const place &at,
+                       const thread_cells &cells) {
+    if (at.is_halo || at.low_group >= world.groups)
+        return;
+    uint4 *column = to + (long long)at.top * world.groups + at.low_group;
+    const int first = at.first_kept - at.top, end = at.end_kept - at.top;
+    UNROLL for (int r = 0; r < ROWS; r++, column += world.groups) {
+        if (r >= first && r < end)
+            __stcg(column, {cells[r][0], cells[r][1], cells[r][2], cells[r][3]});
+    }
+}

@@ -1,0 +1,80 @@
+/* With N = M * L words in a row, cell x is bit x / N of the word in place x % N. Dealing a row is
+ * therefore a transposition of bits, done 64 places at a time. */
+#include <string.h>
+
+#include "base/bits.h"
+#include "base/numbers.h"
+#include "kernel/kernel.h"
+
+static int64_t word_of_place(const row_layout *layout, int64_t place) {
+    return place % layout->vectors * layout->lanes + place / layout->vectors;
+}
+
+row_layout row_layout_make(int64_t width, int lanes, bool wraps) {
+    row_layout layout = {.width = width, .lanes = lanes, .wraps = wraps};
+    int64_t vector_cells = INT64_C(64) * lanes;
+    layout.ragged = width % vector_cells != 0;
+    /* A ragged row that wraps needs a spare cell beside each of its ends. */
+    layout.vectors = ceil_div(layout.ragged && wraps ? width + 2 : width, vector_cells);
+    int64_t places = layout.vectors * lanes;
+    layout.last_word = word_of_place(&layout, (width - 1) % places);
+    layout.last_bit = (int)((width - 1) / places);
+    layout.spare_word = word_of_place(&layout, width % places);
+    layout.spare_bit = (int)(width / places);
+    return layout;
+}
+
+static void transpose(uint64_t block[64]) {
+    uint64_t mask = UINT64_C(0xffffffff);
+#pragma GCC unroll 6
+    for (int span = 32; span; span /= 2, mask ^= mask << span) {
+        for (int first = 0; first < 64; first += 2 * span) {
+            for (int i = first; i < first + span; i++) {
+                uint64_t swapped = (block[i] >> span ^ block[i + span]) & mask;
+                block[i] ^= swapped << span;
+                block[i + span] ^= swapped;
+            }
+        }
+    }
+}
+
+/* The word in the next place, without dividing. */
+static int64_t next_word(const row_layout *layout, int64_t word) {
+    int64_t words = layout->vectors * layout->lanes;
+    word += layout->lanes;
+    return word < words ? word : word - words + 1;
+}
+
+void row_deal(const row_layout *layout, const uint64_t *plain, uint64_t *dealt) {
+    int64_t places = layout->vectors * layout->lanes, word = 0;
+    for (int64_t first = 0; first < places; first += 64) {
+        int64_t count = MIN(64, places - first);
+        uint64_t block[64], any = 0;
+        for (int64_t bit = 0, x = first; bit < 64; bit++, x += places) {
+            block[bit] = x < layout->width ? bits_read(plain, x, MIN(count, layout->width - x)) : 0;
+            any |= block[bit];
+        }
+        if (any)
+            transpose(block);
+        for (int64_t i = 0; i < count; i++, word = next_word(layout, word))
+            dealt[word] = block[i];
+    }
+}
+
+void row_gather(const row_layout *layout, const uint64_t *dealt, uint64_t *plain) {
+    memset(plain, 0, (size_t)ceil_div(layout->width, 64) * sizeof *plain);
+    int64_t places = layout->vectors * layout->lanes, word = 0;
+    for (int64_t first = 0; first < places; first += 64) {
+        int64_t count = MIN(64, places - first);
+        uint64_t block[64] = {0}, any = 0;
+        for (int64_t i = 0; i < count; i++, word = next_word(layout, word))
+            any |= block[i] = dealt[word];
+        if (!any)
+            continue;
+        transpose(block);
+        for (int64_t bit = 0, x = first; bit < 64 && x < layout->width; bit++, x += places) {
+            int64_t cells = MIN(count, layout->width - x);
+            bits_merge(plain, x, cells, block[bit] & bits_low(cells));
+        }
+    }
+}

@@ -1,0 +1,73 @@
+/* The kernel for any Life-like rule: an adder, and then the rule's table.
+ *
+ * The low three bits of the sum of nine cells index an 8-bit table, so looking it up is one
+ * three-input gate. A switch picks that gate's code among all 256; it goes the same way every
+ * time, and costs far less than selecting with masks. */
+#include "kernel/vector/adders.h"
+#include "kernel/vector/steps.h"
+
+typedef struct kernel_rule {
+    uint8_t if_dead;  /* the next state of a dead cell, by the sum's low bits */
+    uint8_t if_alive; /* where that of a live cell differs from it */
+    /* A full neighbourhood has the low bits of an empty one; these mend that where it matters. */
+    bool full_differs;
+    vector flip_if_full_and_dead, flip_if_full_and_alive;
+} kernel_rule;
+
+INLINE void look_up(uint8_t table, const vector fours[4], const vector twos[4],
+                    const vector ones[4], vector result[4]) {
+#define CASE(n)                                                                                    \
+    case n:                                                                                        \
+        result[0] = GATE3(n, fours[0], twos[0], ones[0]);                                          \
+        result[1] = GATE3(n, fours[1], twos[1], ones[1]);                                          \
+        result[2] = GATE3(n, fours[2], twos[2], ones[2]);                                          \
+        result[3] = GATE3(n, fours[3], twos[3], ones[3]);                                          \
+        break;
+#define CASES_4(n) CASE(n) CASE((n) + 1) CASE((n) + 2) CASE((n) + 3)
+#define CASES_16(n) CASES_4(n) CASES_4((n) + 4) CASES_4((n) + 8) CASES_4((n) + 12)
+#define CASES_64(n) CASES_16(n) CASES_16((n) + 16) CASES_16((n) + 32) CASES_16((n) + 48)
+    switch (table) {
+        CASES_64(0) CASES_64(64) CASES_64(128) CASES_64(192)
+    }
+}
+
+INLINE void step_block(const kernel_rule *rule, const column_sum west[2], const column_sum a[2],
+                       const column_sum b[2], const column_sum east[2], vector cells[2][2]) {
+    vector ones[4], twos[4], fours[4], flips[4] = {0}, if_dead[4], if_alive[4];
+    for (int i = 0; i < 4; i++) {
+        int row = i / 2;
+        column_sum far = i % 2 ? east[row] : west[row];
+        column_sum low = add3(a[row].parity, b[row].parity, far.parity);
+        column_sum high = add3(a[row].majority, b[row].majority, far.majority);
+        vector carry = low.majority & high.parity, cell = cells[row][i % 2];
+        ones[i] = low.parity;
+        twos[i] = low.majority ^ high.parity;
+        fours[i] = high.majority ^ carry;
+        if (rule->full_differs)
+            flips[i] = high.majority & carry &
+                       ((rule->flip_if_full_and_dead & ~cell) |
+                        (rule->flip_if_full_and_alive & ones[i]));
+    }
+    look_up(rule->if_dead, fours, twos, ones, if_dead);
+    look_up(rule->if_alive, fours, twos, ones, if_alive);
+    for (int i = 0; i < 4; i++)
+        cells[i / 2][i % 2] = if_dead[i] ^ (cells[i / 2][i % 2] & if_alive[i]) ^ flips[i];
+}
+
+#include "kernel/vector/walk.h"
+
+void PER_ISA(step_totalistic)(const row_layout *layout, const rule *rule, uint64_t *const *rows,
+                              int64_t count) {
+    /* A live cell is in its own sum, so seven neighbours come round to low bits of 0. */
+    uint32_t survival = (rule->survival << 1 & 0xfe) | (rule->survival >> 7 & 1);
+    uint64_t dead_differs = (rule->birth ^ rule->birth >> 8) & 1;
+    uint64_t alive_differs = (rule->survival ^ rule->survival >> 8) & 1;
+    const kernel_rule tables = {
+        .if_dead = (uint8_t)rule->birth,
+        .if_alive = (uint8_t)(rule->birth ^ survival),
+        .full_differs = dead_differs || alive_differs,
+        .flip_if_full_and_dead = (vector){0} - dead_differs,
+        .flip_if_full_and_alive = (vector){0} - alive_differs,
+    };
+    walk_rows(layout, &tables, rows, count);
+}

@@ -1,0 +1,29 @@
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+# The benchmarks check kernels with these too.
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC .)
+target_link_libraries(test_support PUBLIC cellwarp_internals)
+
+file(GLOB unit_tests CONFIGURE_DEPENDS unit/test_*.c)
+foreach(source ${unit_tests})
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE test_support PkgConfig::CMOCKA)
+  add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT
+                                          CELLWARP_CACHE=${PROJECT_BINARY_DIR}/kernel-cache)
+endforeach()
+
+if(CELLWARP_PROGRAM)
+  find_package(Python3 REQUIRED)
+  file(GLOB program_tests CONFIGURE_DEPENDS cli/test_*.py)
+  foreach(source ${program_tests})
+    get_filename_component(name ${source} NAME_WE)
+    add_test(NAME cli_${name} COMMAND Python3::Interpreter -m pytest -q -rs ${source})
+    # A file whose tests were all skipped shows as skipped.
+    set_tests_properties(cli_${name} PROPERTIES ENVIRONMENT CELLWARP=$<TARGET_FILE:cellwarp>
+                                                SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in ")
+  endforeach()
+endif()

@@ -1,0 +1,24 @@
+/* Checks a dense back end against the reference. The tests and the benchmarks both use this. */
+#ifndef SUPPORT_DENSE_CHECK_H
+#define SUPPORT_DENSE_CHECK_H
+
+#include "dense/cells.h"
+#include "support/random.h"
+
+typedef struct dense_case {
+    dense_setup setup;
+    soup soup;
+    uint64_t calls[3]; /* generations, stepped in as many calls; compared after each */
+} dense_case;
+
+/* A random rule of any family that the dense back ends run. */
+rule random_rule(dice *dice);
+
+/* Compares every cell. A difference is a failure whose message spells out the case. */
+cw_status check_whole_world(const dense_backend *backend, const dense_case *test, cw_error *error);
+
+/* Steps a grid of any size, and compares patches of it: at its corners, and at seeded places. The
+ * reference needs only the cells that can reach a patch in that time. */
+cw_status check_patches(dense_grid *grid, int64_t generations, int patches, cw_error *error);
+
+#endif

@@ -1,0 +1,111 @@
+/* The CPU back end against the reference, on each instruction set that this machine has. */
+#include "support/dense_check.h"
+#include "support/testing.h"
+
+static cpu_isa isa_or_skip(void **state) {
+    cpu_isa isa = *(cpu_isa *)*state;
+    if (!cpu_supports(isa))
+        skip();
+    return isa;
+}
+
+static dense_case random_case(dice *dice, cpu_isa isa, int64_t width, int64_t height) {
+    static const double densities[] = {0.1, 0.35, 0.5, 0.9};
+    dense_case test = {
+        .setup = {.rule = roll(dice, 0, 1) ? parsed_rule("B3/S23") : random_rule(dice), .isa = isa},
+        .soup = soup_make(PICK(dice, densities), roll_bits(dice)),
+        .calls = {(uint64_t)roll(dice, 0, 2), (uint64_t)roll(dice, 1, 11), 1},
+    };
+    test.setup.topology = (topology){
+        .kind = roll(dice, 0, 1) ? TOPOLOGY_TORUS : TOPOLOGY_PLANE, .width = width, .height = height};
+    return test;
+}
+
+static void check(dense_case *test, int threads) {
+    assert_ok(pool_create(threads, &test->setup.pool, &error));
+    assert_ok(check_whole_world(&dense_cpu, test, &error));
+    pool_destroy(test->setup.pool);
+}
+
+static void every_tiny_world(void **state) {
+    cpu_isa isa = isa_or_skip(state);
+    dice dice = {.seed = 1};
+    for (int size = 0; size < 100; size++) {
+        for (int kind = TOPOLOGY_PLANE; kind <= TOPOLOGY_TORUS; kind++) {
+            dense_case test = random_case(&dice, isa, 1 + size % 10, 1 + size / 10);
+            test.setup.topology.kind = (topology_kind)kind;
+            check(&test, 1);
+        }
+    }
+}
+
+static void widths_around_words_and_vectors(void **state) {
+    cpu_isa isa = isa_or_skip(state);
+    static const int boundaries[] = {32, 64, 128, 256, 384, 512, 768, 1024, 1536, 4096, 4608, 8192};
+    dice dice = {.seed = 2};
+    for (size_t i = 0; i < COUNT_OF(boundaries); i++)
+        for (int offset = -3; offset <= 2; offset++)
+            for (int repeat = 0; repeat < case_count(4); repeat++) {
+                dense_case test = random_case(&dice, isa, boundaries[i] + offset, roll(&dice, 1, 9));
+                if (case_count(4) > 1)
+                    test.setup.topology.kind = repeat % 2 ? TOPOLOGY_TORUS : TOPOLOGY_PLANE;
+                check(&test, 1);
+            }
+}
+
+static void any_depth_bands_and_threads(void **state) {
+    cpu_isa isa = isa_or_skip(state);
+    dice dice = {.seed = 3};
+    for (int i = 0; i < case_count(120); i++) {
+        dense_case test = random_case(&dice, isa, roll(&dice, 1, 140), roll(&dice, 1, 150));
+        test.setup.depth = (int)roll(&dice, 1, 64);
+        test.setup.band_rows = (int)roll(&dice, 1, 80);
+        test.calls[1] = (uint64_t)roll(&dice, 1, 2L * test.setup.depth + 3);
+        check(&test, (int)roll(&dice, 1, 7));
+    }
+}
+
+/* Wide rows make short chunks, and many rows make threads worth starting. */
+static void large_worlds_as_planned(void **state) {
+    cpu_isa isa = isa_or_skip(state);
+    static const int64_t sizes[][2] = {{70001, 37}, {20000, 301}, {2048, 2048}, {999, 5003}};
+    dice dice = {.seed = 4};
+    for (size_t i = 0; i < (size_t)case_count(2 * COUNT_OF(sizes)); i++) {
+        dense_case test = random_case(&dice, isa, sizes[i / 2][0], sizes[i / 2][1]);
+        test.setup.topology.kind = i % 2 ? TOPOLOGY_TORUS : TOPOLOGY_PLANE;
+        dense_grid *grid;
+        assert_ok(pool_create(3, &test.setup.pool, &error));
+        assert_ok(dense_create(&dense_cpu, &test.setup, &grid, &error));
+        assert_ok(dense_fill_soup(grid, &test.soup, NULL, &error));
+        assert_ok(check_patches(grid, 23, 6, &error));
+        dense_destroy(grid);
+        pool_destroy(test.setup.pool);
+    }
+}
+
+static void many_rules(void **state) {
+    cpu_isa isa = isa_or_skip(state);
+    dice dice = {.seed = 5};
+    for (int i = 0; i < case_count(1500); i++) {
+        dense_case test = random_case(&dice, isa, 40, 20);
+        test.setup.rule = random_rule(&dice);
+        test.calls[1] = 1;
+        check(&test, 1);
+    }
+}
+
+int main(void) {
+    int failures = 0;
+    for (cpu_isa isa = CPU_BASELINE; isa < CPU_ISA_COUNT; isa++) {
+        const struct CMUnitTest tests[] = {
+            cmocka_unit_test_prestate(every_tiny_world, &isa),
+            cmocka_unit_test_prestate(widths_around_words_and_vectors, &isa),
+            cmocka_unit_test_prestate(any_depth_bands_and_threads, &isa),
+            cmocka_unit_test_prestate(large_worlds_as_planned, &isa),
+            cmocka_unit_test_prestate(many_rules, &isa),
+        };
+        printf("%s\n", cpu_isa_name(isa));
+        failures += cmocka_run_group_tests_name(cpu_isa_name(isa), tests, NULL, NULL);
+    }
+    return failures != 0;
+}

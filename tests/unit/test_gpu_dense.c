@@ -1,0 +1,122 @@
+/* The CUDA back end against the reference. Needs a GPU. */
+#include "dense/cuda/plan.h"
+#include "support/dense_check.h"
+#include "support/testing.h"
+
+static pool *threads;
+
+static dense_case life_case(dice *dice, int64_t width, int64_t height) {
+    dense_case test = {
+        .setup = {.rule = parsed_rule("B3/S23"), .pool = threads},
+        .soup = soup_make(0.4, roll_bits(dice)),
+        .calls = {(uint64_t)roll(dice, 0, 2), (uint64_t)roll(dice, 1, 11), 1},
+    };
+    test.setup.topology = (topology){
+        .kind = roll(dice, 0, 1) ? TOPOLOGY_TORUS : TOPOLOGY_PLANE, .width = width, .height = height};
+    return test;
+}
+
+static void check(const dense_case *test) {
+    assert_ok(check_whole_world(&dense_cuda, test, &error));
+}
+
+static void tiny_worlds_in_a_warp_and_in_tiles(void **state) {
+    (void)state;
+    static const int sides[] = {1, 2, 3, 5, 31, 32, 33};
+    dice dice = {.seed = 1};
+    for (int i = 0; i < case_count(4 * 49); i++) {
+        dense_case test = life_case(&dice, sides[i / 4 % 7], sides[i / 4 / 7]);
+        test.setup.topology.kind = i & 1 ? TOPOLOGY_TORUS : TOPOLOGY_PLANE;
+        test.setup.rule = parsed_rule(i % 3 ? "B3/S23" : "B1357/S02468");
+        test.calls[2] = 131;
+        if (i & 2)
+            test.setup.tile = plan_shapes[0];
+        check(&test);
+    }
+}
+
+static void widths_around_groups_and_tiles(void **state) {
+    (void)state;
+    dice dice = {.seed = 2};
+    for (int i = 0; i < case_count(400); i++) {
+        int lanes = 2 << roll(&dice, 0, 4);
+        const int64_t boundaries[] = {64, 128, 192, 256, 128L * (lanes - 1), 128L * (lanes - 1) + 64,
+                                      128L * lanes, 256L * (lanes - 1)};
+        int64_t width = PICK(&dice, boundaries) + (i % 3 ? roll(&dice, -4, 4) : 0);
+        dense_case test = life_case(&dice, width, roll(&dice, 1, 12));
+        test.setup.tile = plan_shapes[plan_shape_count / 2];
+        test.setup.tile.lanes = lanes;
+        test.setup.depth = i % 4 ? (int)roll(&dice, 1, 9) : PLAN_MAX_DEPTH;
+        test.calls[1] = (uint64_t)(test.setup.depth + roll(&dice, 0, 5));
+        check(&test);
+    }
+}
+
+static void heights_around_tiles_of_every_shape(void **state) {
+    (void)state;
+    dice dice = {.seed = 3};
+    for (int i = 0; i < MAX(case_count(300), plan_shape_count); i++) {
+        tile_shape shape = plan_shapes[i % plan_shape_count];
+        shape.lanes = 4 << roll(&dice, 0, 3);
+        int64_t rows = (int64_t)shape.threads / shape.lanes * shape.rows_per_thread;
+        int64_t depth = roll(&dice, 1, MIN(12, rows / 2 - 1)), kept = rows - 2 * depth;
+        const int64_t boundaries[] = {kept, rows, 2 * kept, rows + kept, rows + 2 * kept};
+        int64_t height = PICK(&dice, boundaries) + roll(&dice, -1, 1);
+        dense_case test = life_case(&dice, roll(&dice, 1, 1 + 40000 / rows), height);
+        test.setup.tile = shape;
+        test.setup.depth = (int)depth;
+        test.calls[1] = (uint64_t)roll(&dice, depth, 3 * depth);
+        check(&test);
+    }
+}
+
+static void random_rules(void **state) {
+    (void)state;
+    dice dice = {.seed = 4};
+    for (int i = 0; i < case_count(16); i++) {
+        int64_t limit = i % 2 ? 32 : 200;
+        dense_case test = life_case(&dice, roll(&dice, 20, limit), roll(&dice, 20, limit));
+        test.setup.rule = random_rule(&dice);
+        check(&test);
+    }
+}
+
+/* Too large for the reference: every cell is compared with the CPU's, through the hash. */
+static void large_worlds_as_planned(void **state) {
+    (void)state;
+    static const int64_t sizes[][2] = {{4096, 4096},   {1000, 999}, {16385, 9001},
+                                       {300007, 1500}, {130, 500000}, {20480, 20480}};
+    dice dice = {.seed = 5};
+    for (size_t i = 0; i < (size_t)case_count(2 * COUNT_OF(sizes)); i++) {
+        dense_case test = life_case(&dice, sizes[i / 2][0], sizes[i / 2][1]);
+        test.setup.topology.kind = i % 2 ? TOPOLOGY_TORUS : TOPOLOGY_PLANE;
+        assert_ok(cpu_choose_isa(&test.setup.isa, &error));
+        dense_census census[2];
+        for (int on_gpu = 0; on_gpu < 2; on_gpu++) {
+            dense_grid *grid;
+            uint64_t done;
+            assert_ok(dense_create(on_gpu ? &dense_cuda : &dense_cpu, &test.setup, &grid, &error));
+            assert_ok(dense_fill_soup(grid, &test.soup, NULL, &error));
+            assert_ok(dense_step(grid, 333, &done, NULL, &error));
+            assert_ok(dense_take_census(grid, &census[on_gpu], NULL, &error));
+            dense_destroy(grid);
+        }
+        assert_memory_equal(&census[0], &census[1], sizeof census[0]);
+    }
+}
+
+int main(void) {
+    if (gpu_missing())
+        return EXIT_SKIPPED;
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(tiny_worlds_in_a_warp_and_in_tiles),
+        cmocka_unit_test(widths_around_groups_and_tiles),
+        cmocka_unit_test(heights_around_tiles_of_every_shape),
+        cmocka_unit_test(random_rules),
+        cmocka_unit_test(large_worlds_as_planned),
+    };
+    pool_create(0, &threads, NULL);
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    pool_destroy(threads);
+    return failures != 0;
+}
