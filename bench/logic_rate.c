@@ -22,7 +22,7 @@ static double cpu_rate(cpu_isa isa) {
 #endif
     double best = 0;
     for (int i = 0; i < REPEATS; i++) {
-        double start = clock_seconds(), gates = spin[isa](10000000);
+        double start = clock_seconds(), gates = spin[isa](4000000);
         best = fmax(best, gates / (clock_seconds() - start));
     }
     return best;

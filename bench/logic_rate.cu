@@ -11,7 +11,9 @@ extern "C" __global__ void spin_logic(const spin spin) {
     for (int round = 0; round < spin.rounds; round++) {
 #pragma unroll
         for (int i = 0; i < 256; i++)
-            asm volatile("lop3.b32 %0, %0, %1, %2, 0x6a;" : "+r"(chains[i % 8]) : "r"(x), "r"(chains[(i + 3) % 8]));
+            asm volatile("lop3.b32 %0, %0, %1, %2, 0x6a;"
+                         : "+r"(chains[i % 8])
+                         : "r"(x), "r"(chains[(i + 3) % 8]));
     }
     for (int i = 0; i < 8; i++)
         y += chains[i];

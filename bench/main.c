@@ -5,10 +5,22 @@
 #include "base/numbers.h"
 #include "bench.h"
 
+static cw_status list_kernels(settings settings, cw_error *error) {
+    (void)settings, (void)error;
+    for (cpu_isa isa = CPU_BASELINE; isa < CPU_ISA_COUNT; isa++)
+        if (cpu_supports(isa))
+            puts(cpu_isa_name(isa));
+    int gpus;
+    if (gpu_count(&gpus, NULL) == CW_OK && gpus)
+        puts("cuda");
+    return CW_OK;
+}
+
 static const struct {
     const char *name, *settings;
     cw_status (*measure)(settings settings, cw_error *error);
 } measurements[] = {
+    {"kernels", "", list_kernels},
     {"dense",
      "kernel=reference|sse2|neon|avx2|avx512|cuda width= height= generations= rule= wrap=0|1\n"
      "      threads= repeats= patches= depth= band_rows= tile_rows= tile_threads= tile_lanes=",

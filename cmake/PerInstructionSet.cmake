@@ -10,6 +10,8 @@ function(compile_per_instruction_set name objects_var)
   foreach(isa ${instruction_sets})
     add_library(${name}_${isa} OBJECT ${ARGN})
     target_compile_options(${name}_${isa} PRIVATE ${${isa}_flags})
+    # GCC otherwise reorders the gates so that they no longer fit in the registers.
+    target_compile_options(${name}_${isa} PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-tree-ter>)
     target_compile_definitions(${name}_${isa} PRIVATE ISA=${isa})
     target_include_directories(${name}_${isa} PRIVATE ${PROJECT_SOURCE_DIR}/src
                                                       ${PROJECT_SOURCE_DIR}/include)

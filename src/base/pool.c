@@ -12,7 +12,7 @@
 #include "base/numbers.h"
 
 /* Jobs often follow each other within microseconds, sooner than a sleeping thread wakes. */
-static const double SPIN_SECONDS = 300e-6;
+static const double SPIN_SECONDS = 500e-6;
 static const size_t STACK_BYTES = 1 << 20;
 
 /* A number that one thread raises and another waits for. */

@@ -108,8 +108,8 @@ cw_status gpu_free_memory(gpu *gpu, uint64_t *bytes, cw_error *error) {
 
 cw_status gpu_allocate(gpu *gpu, size_t bytes, gpu_address *address, cw_error *error) {
     *address = 0;
-    int result = CALL(gpu, allocate, address, bytes)
-                     ?: CALL(gpu, fill, *address, 0, bytes, gpu->stream);
+    int result =
+        CALL(gpu, allocate, address, bytes) ?: CALL(gpu, fill, *address, 0, bytes, gpu->stream);
     return driver_check(result, "allocate memory", error);
 }
 

@@ -29,8 +29,12 @@ static cw_status read_other_grid(void *context, const band *band, cw_error *erro
 }
 
 cw_status dense_copy(dense_grid *to, dense_grid *from, progress *progress, cw_error *error) {
-    band_visit visit = {read_other_grid, from,     .count = to->extent.height,
-                        .write = true,   .progress = progress, .activity = "moving the world"};
+    band_visit visit = {read_other_grid,
+                        from,
+                        .count = to->extent.height,
+                        .write = true,
+                        .progress = progress,
+                        .activity = "moving the world"};
     return dense_visit_bands(to, &visit, error);
 }
 
@@ -103,8 +107,8 @@ static cw_status send_band(void *context, const band *band, cw_error *error) {
 
 cw_status dense_send_runs(dense_grid *grid, const run_sink *sink, progress *progress,
                           cw_error *error) {
-    band_visit visit = {send_band,        (void *)sink,         .count = grid->extent.height,
-                        .read = true,     .in_order = true,     .progress = progress,
+    band_visit visit = {send_band,           (void *)sink,     .count = grid->extent.height,
+                        .read = true,        .in_order = true, .progress = progress,
                         .activity = "saving"};
     return dense_visit_bands(grid, &visit, error);
 }
@@ -141,7 +145,7 @@ static cw_status copy_box(dense_grid *grid, box_copy copy, cw_error *error) {
     int64_t bottom = MIN(box->y + box->height, extent->y + extent->height);
     if (top >= bottom || box->z > 0 || box->z + box->depth <= 0)
         return CW_OK;
-    band_visit visit = {copy_box_band, &copy,        .first = top - extent->y,
+    band_visit visit = {copy_box_band,         &copy,        .first = top - extent->y,
                         .count = bottom - top, .read = true, .write = copy.into_grid};
     return dense_visit_bands(grid, &visit, error);
 }

@@ -73,8 +73,12 @@ cw_status dense_take_census(dense_grid *grid, dense_census *census, progress *pr
     hash_table_init(&counting->table);
     for (int i = 0; i < workers; i++)
         counting->of_worker[i] = NOTHING;
-    band_visit visit = {count_band,   counting,             .count = grid->extent.height,
-                        .read = true, .progress = progress, .activity = "counting"};
+    band_visit visit = {count_band,
+                        counting,
+                        .count = grid->extent.height,
+                        .read = true,
+                        .progress = progress,
+                        .activity = "counting"};
     cw_status status = dense_visit_bands(grid, &visit, error);
     tally sum = NOTHING;
     for (int i = 0; i < workers; i++)

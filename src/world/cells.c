@@ -27,7 +27,8 @@ cw_status cw_world_fill_soup(cw_world *world, const cw_soup_options *given, cw_e
 
 static cw_status count_box_cells(const cw_box *box, int64_t *cells, cw_error *error) {
     const int64_t reach = INT64_C(1) << 62;
-    const int64_t corner[] = {box->x, box->y, box->z}, size[] = {box->width, box->height, box->depth};
+    const int64_t corner[] = {box->x, box->y, box->z},
+                  size[] = {box->width, box->height, box->depth};
     *cells = 1;
     for (int axis = 0; axis < 3; axis++)
         if (size[axis] < 0 || size[axis] >= reach || corner[axis] < -reach ||
@@ -68,7 +69,8 @@ static cw_status check_states(const cw_world *world, const cw_box *box, const ui
                                 x, y, *states, rule->name, rule->states - 1);
                 if (!(row_inside && within(x, extent->x, extent->width)) && *states)
                     return FAIL(error, CW_ERROR_ARGUMENT,
-                                "live cell (%" PRId64 ", %" PRId64 ") lies outside the world", x, y);
+                                "live cell (%" PRId64 ", %" PRId64 ") lies outside the world", x,
+                                y);
             }
         }
     }

@@ -29,6 +29,18 @@ static cw_status send_file_cells(void *context, const run_sink *sink, cw_error *
     return pattern_read_cells(loading->reader, &setup->rule, &setup->topology, sink, error);
 }
 
+static cw_status discard_run(void *context, const cell_run *run, cw_error *error) {
+    (void)context, (void)run, (void)error;
+    return CW_OK;
+}
+
+/* A fault in the file matters more than a missing size. */
+static cw_status check_cells(const loading *loading, const rule *rule, const topology *topology,
+                             cw_error *error) {
+    return pattern_read_cells(loading->reader, rule, topology, &(run_sink){discard_run, NULL},
+                              error);
+}
+
 static cw_status read_generation(const char *digits, uint64_t *generation, cw_error *error) {
     errno = 0;
     *generation = digits ? strtoull(digits, NULL, 10) : 0;
@@ -40,16 +52,18 @@ static cw_status read_generation(const char *digits, uint64_t *generation, cw_er
 
 static cw_status read_world(loading *loading, cw_error *error) {
     const pattern_header *header = pattern_get_header(loading->reader);
-    rule rule;
+    rule rule = {0};
     topology topology;
     bool blames_file;
     cw_status status =
-        world_settle_rule(&loading->options, header->rule, &rule,
-                          &topology, &blames_file, error);
+        world_settle_rule(&loading->options, header->rule, &rule, &topology, &blames_file, error);
     if (status != CW_OK && blames_file) {
         error_prefix(error, "line %" PRId64 ": ", header->rule_line);
         blame_file(loading, status, error);
     }
+    if (status == CW_ERROR_UNSUPPORTED && !blames_file && rule.states &&
+        topology.kind == TOPOLOGY_UNBOUNDED)
+        TRY(blame_file(loading, check_cells(loading, &rule, &topology, error), error));
     TRY(status);
     TRY(world_create(&loading->options, &rule, &topology, &loading->world, error));
     status = read_generation(header->generation, &loading->world->generation, error)

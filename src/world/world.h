@@ -22,7 +22,6 @@ struct cw_world {
     char generation_text[24], population_text[24], bounds_text[144], device_text[24];
 };
 
-
 /* The caller's options over the defaults, checked. Accepts NULL. */
 cw_status world_read_options(const cw_world_options *given, cw_world_options *options,
                              cw_error *error);

@@ -40,9 +40,10 @@ static cw_status compare_boxes(dense_grid *grid, const cw_box *box, dense_grid *
                            ?: dense_read_box(reference, reference_box, expected, error);
     for (size_t i = 0; status == CW_OK && i < cells; i++)
         if (got[i] != expected[i])
-            status = FAIL(error, CW_ERROR_DEVICE, "column %" PRId64 ", row %" PRId64 " is %d, not %d",
-                          box->x - grid->extent.x + (int64_t)i % box->width,
-                          box->y - grid->extent.y + (int64_t)i / box->width, got[i], expected[i]);
+            status =
+                FAIL(error, CW_ERROR_DEVICE, "column %" PRId64 ", row %" PRId64 " is %d, not %d",
+                     box->x - grid->extent.x + (int64_t)i % box->width,
+                     box->y - grid->extent.y + (int64_t)i / box->width, got[i], expected[i]);
     free(got);
     return status;
 }
@@ -149,7 +150,8 @@ static cw_status predict(dense_grid *grid, int index, int64_t generations, patch
     span down = reach_of(y, world_y, generations, wraps);
 
     dense_setup setup = grid->setup;
-    setup.topology = (topology){.kind = TOPOLOGY_PLANE, .width = across.count, .height = down.count};
+    setup.topology =
+        (topology){.kind = TOPOLOGY_PLANE, .width = across.count, .height = down.count};
     TRY(dense_create(&dense_reference, &setup, &patch->reference, error));
     patch->box = patch->box_in_reference = (cw_box){x.first, y.first, 0, x.count, y.count, 1};
     patch->box_in_reference.x += patch->reference->extent.x - across.first;

@@ -16,8 +16,9 @@ static dense_case random_case(dice *dice, cpu_isa isa, int64_t width, int64_t he
         .soup = soup_make(PICK(dice, densities), roll_bits(dice)),
         .calls = {(uint64_t)roll(dice, 0, 2), (uint64_t)roll(dice, 1, 11), 1},
     };
-    test.setup.topology = (topology){
-        .kind = roll(dice, 0, 1) ? TOPOLOGY_TORUS : TOPOLOGY_PLANE, .width = width, .height = height};
+    test.setup.topology = (topology){.kind = roll(dice, 0, 1) ? TOPOLOGY_TORUS : TOPOLOGY_PLANE,
+                                     .width = width,
+                                     .height = height};
     return test;
 }
 
@@ -46,7 +47,8 @@ static void widths_around_words_and_vectors(void **state) {
     for (size_t i = 0; i < COUNT_OF(boundaries); i++)
         for (int offset = -3; offset <= 2; offset++)
             for (int repeat = 0; repeat < case_count(4); repeat++) {
-                dense_case test = random_case(&dice, isa, boundaries[i] + offset, roll(&dice, 1, 9));
+                dense_case test =
+                    random_case(&dice, isa, boundaries[i] + offset, roll(&dice, 1, 9));
                 if (case_count(4) > 1)
                     test.setup.topology.kind = repeat % 2 ? TOPOLOGY_TORUS : TOPOLOGY_PLANE;
                 check(&test, 1);

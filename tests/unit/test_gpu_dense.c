@@ -11,8 +11,9 @@ static dense_case life_case(dice *dice, int64_t width, int64_t height) {
         .soup = soup_make(0.4, roll_bits(dice)),
         .calls = {(uint64_t)roll(dice, 0, 2), (uint64_t)roll(dice, 1, 11), 1},
     };
-    test.setup.topology = (topology){
-        .kind = roll(dice, 0, 1) ? TOPOLOGY_TORUS : TOPOLOGY_PLANE, .width = width, .height = height};
+    test.setup.topology = (topology){.kind = roll(dice, 0, 1) ? TOPOLOGY_TORUS : TOPOLOGY_PLANE,
+                                     .width = width,
+                                     .height = height};
     return test;
 }
 
@@ -40,8 +41,14 @@ static void widths_around_groups_and_tiles(void **state) {
     dice dice = {.seed = 2};
     for (int i = 0; i < case_count(400); i++) {
         int lanes = 2 << roll(&dice, 0, 4);
-        const int64_t boundaries[] = {64, 128, 192, 256, 128L * (lanes - 1), 128L * (lanes - 1) + 64,
-                                      128L * lanes, 256L * (lanes - 1)};
+        const int64_t boundaries[] = {64,
+                                      128,
+                                      192,
+                                      256,
+                                      128L * (lanes - 1),
+                                      128L * (lanes - 1) + 64,
+                                      128L * lanes,
+                                      256L * (lanes - 1)};
         int64_t width = PICK(&dice, boundaries) + (i % 3 ? roll(&dice, -4, 4) : 0);
         dense_case test = life_case(&dice, width, roll(&dice, 1, 12));
         test.setup.tile = plan_shapes[plan_shape_count / 2];
@@ -84,7 +91,7 @@ static void random_rules(void **state) {
 /* Too large for the reference: every cell is compared with the CPU's, through the hash. */
 static void large_worlds_as_planned(void **state) {
     (void)state;
-    static const int64_t sizes[][2] = {{4096, 4096},   {1000, 999}, {16385, 9001},
+    static const int64_t sizes[][2] = {{4096, 4096},   {1000, 999},   {16385, 9001},
                                        {300007, 1500}, {130, 500000}, {20480, 20480}};
     dice dice = {.seed = 5};
     for (size_t i = 0; i < (size_t)case_count(2 * COUNT_OF(sizes)); i++) {
@@ -105,6 +112,35 @@ static void large_worlds_as_planned(void **state) {
     }
 }
 
+static void an_automatic_world_moves_to_the_gpu(void **state) {
+    (void)state;
+    if (case_count(2) < 2)
+        skip();
+    cw_census census[2];
+    for (int automatic = 0; automatic < 2; automatic++) {
+        cw_world_options options;
+        cw_world_options_init(&options, sizeof options);
+        options.rule = "B3/S23:T4000,3000";
+        options.threads = 1;
+        options.device = automatic ? CW_DEVICE_AUTO : CW_DEVICE_CUDA;
+        cw_world *world;
+        cw_world_info info;
+        cw_world_info_init(&info, sizeof info);
+        assert_ok(cw_world_create(&options, &world, &error));
+        assert_ok(cw_world_fill_soup(world, NULL, &error));
+        assert_ok(cw_world_step(world, 5, &error));
+        cw_world_describe(world, &info);
+        assert_string_equal(info.device, automatic ? "cpu" : "cuda:0");
+        assert_ok(cw_world_step(world, 100000, &error));
+        cw_world_describe(world, &info);
+        assert_string_equal(info.device, "cuda:0");
+        cw_census_init(&census[automatic], sizeof census[0]);
+        assert_ok(cw_world_take_census(world, &census[automatic], &error));
+        cw_world_free(world);
+    }
+    assert_int_equal(census[0].hash, census[1].hash);
+}
+
 int main(void) {
     if (gpu_missing())
         return EXIT_SKIPPED;
@@ -114,6 +150,7 @@ int main(void) {
         cmocka_unit_test(heights_around_tiles_of_every_shape),
         cmocka_unit_test(random_rules),
         cmocka_unit_test(large_worlds_as_planned),
+        cmocka_unit_test(an_automatic_world_moves_to_the_gpu),
     };
     pool_create(0, &threads, NULL);
     int failures = cmocka_run_group_tests(tests, NULL, NULL);

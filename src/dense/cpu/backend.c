@@ -1,5 +1,9 @@
 /* The CPU back end: two buffers of dealt rows (kernel/kernel.h), cut into bands that the threads
  * take through the pipeline. */
+#include <sched.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/numbers.h"
@@ -11,14 +15,19 @@ static const int64_t MIN_CELLS_PER_THREAD = 1 << 17;
 static const int64_t MIN_ROWS_PER_THREAD = 16;
 /* Keeps a task to a fraction of a second, so that a cancellation is soon noticed. */
 static const int64_t MAX_UPDATES_PER_TASK = INT64_C(1) << 32;
+static const int64_t MAX_PASSES_PER_JOB = 256;
 /* A band computes `depth` extra rows a generation on average, so it should be much taller. */
-static const int64_t BAND_ROWS_PER_DEPTH = 32;
+static const int64_t BAND_ROWS_PER_DEPTH = 20;
+/* Spare bands let a fast thread go on while a slow one finishes. */
+static const int64_t BANDS_PER_THREAD = 2;
 
 typedef struct cpu_grid {
     dense_grid base;
     pipeline pipeline;
     int threads;
     int64_t depth, bands;
+    int64_t passes_per_job;
+    atomic_int *passes_done; /* by each band, in this job */
 
     uint64_t *cells, *next;
     size_t buffer_bytes;
@@ -33,12 +42,14 @@ static void plan(cpu_grid *grid) {
     int64_t row_bytes = (int64_t)pipeline_row_bytes(&grid->pipeline), row_cells = 8 * row_bytes;
     int64_t chunk = cpu_cache_bytes(1) * 3 / 4 / row_bytes - 2;
     grid->pipeline.chunk = MAX(2, MIN(chunk, PIPELINE_MAX_CHUNK)) & ~1;
+    grid->pipeline.prefetches = 2 * height * row_bytes > cpu_cache_bytes(2);
 
     int64_t threads = MIN(height * row_cells / MIN_CELLS_PER_THREAD, height / MIN_ROWS_PER_THREAD);
     threads = MAX(1, MIN(setup->band_rows ? height : threads, pool_threads(setup->pool)));
     grid->threads = (int)threads;
 
-    int64_t depth = MAX(4, height / threads / BAND_ROWS_PER_DEPTH);
+    int64_t fewest_bands = threads > 1 ? BANDS_PER_THREAD * threads : 1;
+    int64_t depth = MAX(4, height / fewest_bands / BAND_ROWS_PER_DEPTH);
     if (threads == 1 && !grid->pipeline.layout.wraps)
         depth = PIPELINE_MAX_DEPTH; /* a lone band has no extra rows */
     depth = MIN(depth, MAX(cpu_cache_bytes(2) / 2 / row_bytes / 2, 4));
@@ -48,7 +59,9 @@ static void plan(cpu_grid *grid) {
 
     int64_t band_rows = MAX(MAX_UPDATES_PER_TASK / (row_cells * grid->depth), 2);
     grid->bands = setup->band_rows ? ceil_div(height, setup->band_rows)
-                                   : MIN(round_up(ceil_div(height, band_rows), threads), height);
+                                   : MIN(MAX(ceil_div(height, band_rows), fewest_bands), height);
+    int64_t passes = 2 * MAX_UPDATES_PER_TASK * threads / grid->depth / row_cells / height;
+    grid->passes_per_job = MAX(1, MIN(passes, MAX_PASSES_PER_JOB));
 }
 
 static cw_status create(dense_grid *base, cw_error *error) {
@@ -72,7 +85,9 @@ static cw_status create(dense_grid *base, cw_error *error) {
     grid->cells = memory_map(grid->buffer_bytes);
     grid->next = memory_map(grid->buffer_bytes);
     grid->rings = memory_map(grid->ring_bytes * (size_t)grid->threads);
-    return grid->cells && grid->next && grid->rings ? CW_OK : FAIL_MEMORY(error);
+    grid->passes_done = calloc((size_t)grid->bands, sizeof *grid->passes_done);
+    return grid->cells && grid->next && grid->rings && grid->passes_done ? CW_OK
+                                                                         : FAIL_MEMORY(error);
 }
 
 static void destroy(dense_grid *base) {
@@ -80,6 +95,7 @@ static void destroy(dense_grid *base) {
     memory_unmap(grid->cells, grid->buffer_bytes);
     memory_unmap(grid->next, grid->buffer_bytes);
     memory_unmap(grid->rings, grid->ring_bytes * (size_t)grid->threads);
+    free(grid->passes_done);
 }
 
 static uint64_t *row_at(const cpu_grid *grid, int64_t y) {
@@ -104,39 +120,60 @@ static cw_status write_rows(dense_grid *base, int64_t first, int64_t count, cons
     return CW_OK;
 }
 
-typedef struct pass {
-    const cpu_grid *grid;
-    int64_t depth;
-} pass;
+typedef struct passes {
+    cpu_grid *grid;
+    int64_t generations;
+} passes;
 
-static cw_status step_band(void *context, int64_t band, int worker, cw_error *error) {
+/* Waits for the bands that this one reads, which are also those that read what it overwrites. */
+static void await_neighbours(const cpu_grid *grid, int64_t band, int64_t pass) {
+    int64_t reach = ceil_div(grid->depth, grid->pipeline.height / grid->bands);
+    for (int64_t other = band - reach; other <= band + reach; other++)
+        while (grid->passes_done[floor_mod(other, grid->bands)] < pass)
+            sched_yield();
+}
+
+/* Threads do not meet between passes. Each pass starts one band further down than the one before,
+ * so the bands that a task waits for are those that were handed out longest ago. */
+static cw_status step_band(void *context, int64_t task, int worker, cw_error *error) {
     (void)error;
-    const pass *pass = context;
-    const cpu_grid *grid = pass->grid;
+    const passes *passes = context;
+    cpu_grid *grid = passes->grid;
+    int64_t pass = task / grid->bands, band = (task + pass) % grid->bands;
     int64_t height = grid->pipeline.height;
-    pipeline_run(&grid->pipeline, pass->depth, height * band / grid->bands,
-                 height * (band + 1) / grid->bands, grid->cells, grid->next,
+    if (grid->threads > 1)
+        await_neighbours(grid, band, pass);
+    pipeline_run(&grid->pipeline, MIN(grid->depth, passes->generations - pass * grid->depth),
+                 height * band / grid->bands, height * (band + 1) / grid->bands,
+                 pass % 2 ? grid->next : grid->cells, pass % 2 ? grid->cells : grid->next,
                  (uint64_t *)(grid->rings + grid->ring_bytes * (size_t)worker));
+    atomic_store_explicit(&grid->passes_done[band], (int)pass + 1, memory_order_release);
     return CW_OK;
 }
 
 static cw_status advance(dense_grid *base, uint64_t wanted, uint64_t *taken, progress *progress,
                          double done, cw_error *error) {
     cpu_grid *grid = (cpu_grid *)base;
-    *taken = MIN(wanted, (uint64_t)grid->depth);
+    *taken = MIN(wanted, (uint64_t)(grid->depth * grid->passes_per_job));
+    int64_t count = ceil_div((int64_t)*taken, grid->depth);
+    for (int64_t band = 0; band < grid->bands; band++)
+        atomic_init(&grid->passes_done[band], 0);
     pool_job job = {
         .task = step_band,
-        .context = &(pass){grid, (int64_t)*taken},
-        .count = grid->bands,
+        .context = &(passes){grid, (int64_t)*taken},
+        .count = count * grid->bands,
         .max_threads = grid->threads,
-        .progress = grid->bands > grid->threads ? progress : NULL,
+        /* Only a lone pass can be abandoned: a second one overwrites the cells. */
+        .progress = count == 1 ? progress : NULL,
         .done_before = done,
         .done_by_job = (double)*taken,
     };
     TRY(pool_run(base->setup.pool, &job, error));
-    uint64_t *old = grid->cells;
-    grid->cells = grid->next;
-    grid->next = old;
+    if (count % 2) {
+        uint64_t *old = grid->cells;
+        grid->cells = grid->next;
+        grid->next = old;
+    }
     return CW_OK;
 }
 

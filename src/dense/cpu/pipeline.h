@@ -20,7 +20,8 @@ typedef struct pipeline {
     const rule *rule;
     row_layout layout;
     int64_t height;
-    int64_t chunk; /* rows that a generation takes at a time; even */
+    int64_t chunk;   /* rows that a generation takes at a time; even */
+    bool prefetches; /* worth it once the world outgrows the core's cache */
 } pipeline;
 
 size_t pipeline_row_bytes(const pipeline *pipeline);

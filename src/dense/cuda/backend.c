@@ -54,7 +54,6 @@ static cw_status create(dense_grid *base, cw_error *error) {
         .height = (int)base->extent.height,
         .groups = (int)ceil_div(base->extent.width, GROUP_CELLS),
         .wraps = base->setup.topology.kind == TOPOLOGY_TORUS,
-        .one = 1,
     };
     TRY(gpu_open(base->setup.device_index, &grid->gpu, error));
     size_t bytes = row_bytes(grid) * (size_t)base->extent.height;
@@ -173,7 +172,8 @@ static cw_status advance_tiles(cuda_grid *grid, uint64_t wanted, progress *progr
     dense_launch *launch = &grid->launch;
     int depth = (int)MIN(wanted, (uint64_t)grid->plan.depth);
     tiling tiling = plan_tiling(&grid->base.setup.topology, &grid->plan.shape, depth);
-    int64_t generations_in_time = (int64_t)(LAUNCH_SECONDS / grid->plan.seconds_per_tile_generation);
+    int64_t generations_in_time =
+        (int64_t)(LAUNCH_SECONDS / grid->plan.seconds_per_tile_generation);
     if (tiling.halo == 0)
         depth = (int)MIN(wanted, (uint64_t)generations_in_time);
     int64_t waves_in_time = MAX(1, generations_in_time / depth);
@@ -191,7 +191,8 @@ static cw_status advance_tiles(cuda_grid *grid, uint64_t wanted, progress *progr
     int64_t tiles_in_time = waves_in_time * limits->multiprocessors;
     for (int64_t tile = 0; tile < tiling.count; tile += tiles_in_time) {
         if (tile)
-            TRY(progress_report(progress, done + depth * (double)tile / (double)tiling.count, error));
+            TRY(progress_report(progress, done + depth * (double)tile / (double)tiling.count,
+                                error));
         launch->first_tile = tile;
         launch->end_tile = MIN(tile + tiles_in_time, tiling.count);
         int blocks = (int)MIN(launch->end_tile - tile, grid->kernel.resident_blocks);

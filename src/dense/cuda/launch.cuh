@@ -24,9 +24,6 @@ typedef struct dense_launch {
     int lanes; /* a tile's width in threads: a power of two, up to a warp */
     int tiles_across;
     long long first_tile, end_tile;
-
-    /* Just 1. The compiler cannot know that, which keeps arithmetic with it on the multiplier. */
-    unsigned one;
 } dense_launch;
 
 #endif

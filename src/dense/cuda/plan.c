@@ -5,16 +5,19 @@
 #include "base/numbers.h"
 #include "dense/cuda/launch.cuh"
 
-const tile_shape plan_shapes[] = {{2, 128, 0},  {2, 256, 0},  {4, 256, 0},  {6, 256, 0}, {8, 256, 0},
-                                  {12, 256, 0}, {16, 256, 0}, {24, 256, 0}, {32, 256, 0}};
+/* The largest hold as many cells as fit in a block's 65,536 registers without spilling. */
+const tile_shape plan_shapes[] = {{2, 128, 0},  {4, 128, 0},  {4, 256, 0},  {6, 256, 0},
+                                  {8, 256, 0},  {12, 256, 0}, {16, 256, 0}, {14, 384, 0},
+                                  {18, 384, 0}, {24, 384, 0}, {40, 256, 0}};
 const int plan_shape_count = (int)COUNT_OF(plan_shapes);
 
 /* The cost model, in clock cycles of one multiprocessor. */
 static const double CYCLES_PER_WARP_GATE = 0.5;
 static const double CYCLES_PER_BARRIER = 150;
 static const double CYCLES_PER_TILE = 1500;
-static const double CYCLES_PER_GROUP_MOVED = 1;
-static const double CYCLES_PER_MEETING = 3000;
+static const double CYCLES_PER_GROUP_MOVED = 1.2;
+static const double CYCLES_PER_MEETING = 2000;
+static const double SLOWDOWN_WITH_FEW_WARPS = 1.04; /* under three per scheduler */
 
 static int tile_rows(const tile_shape *shape) {
     return shape->threads / shape->lanes * shape->rows_per_thread;
@@ -37,7 +40,8 @@ tiling plan_tiling(const topology *topology, const tile_shape *shape, int depth)
 
 static double generation_cycles(const tile_shape *shape, const circuit *circuit) {
     double words = (double)shape->threads * shape->rows_per_thread * GROUP_WORDS;
-    return words / WARP * (circuit->gate_count + 1) * CYCLES_PER_WARP_GATE + CYCLES_PER_BARRIER;
+    double cycles = words / WARP * (circuit->gate_count + 1) * CYCLES_PER_WARP_GATE;
+    return cycles * (shape->threads < 384 ? SLOWDOWN_WITH_FEW_WARPS : 1) + CYCLES_PER_BARRIER;
 }
 
 static double world_generation_cycles(const topology *topology, const tile_shape *shape, int depth,

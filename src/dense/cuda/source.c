@@ -1,5 +1,4 @@
 #include "dense/cuda/source.h"
-#include <stdlib.h>
 
 #include "rule/circuit_cuda.h"
 
@@ -22,8 +21,6 @@ cw_status dense_warp_source(const circuit *circuit, char **finished, cw_error *e
 cw_status dense_tiles_source(const circuit *circuit, const tile_shape *shape, char **finished,
                              cw_error *error) {
     text source = begin(circuit);
-    const char *v = getenv("VARIANT") ?: "1211";
-    text_append(&source, "#define SHIFT %c\n#define MULTIPLY %c\n#define PREFETCH %c\n#define BLOCKS %c\n", v[0], v[1], v[2], v[3]);
     text_append(&source, "constexpr int ROWS = %d, THREADS = %d;\n%s%s", shape->rows_per_thread,
                 shape->threads, dense_cuda_tile_io_cuh, dense_cuda_tiles_cu);
     return text_finish(&source, finished, error);

@@ -51,8 +51,8 @@ inline place find_place(const dense_launch &world, long long tile) {
     if (!world.wraps) {
         /* Beyond a tile all is dead, so tiles that end exactly at an edge need no halo there. */
         top = max(0, min(at.first_kept, world.height - tile_rows));
-        at.end_kept = at.first_kept + tile_rows >= world.height ? world.height
-                                                                : at.end_kept + world.halo;
+        at.end_kept =
+            at.first_kept + tile_rows >= world.height ? world.height : at.end_kept + world.halo;
         at.first_kept += down ? world.halo : 0;
     }
     at.end_kept = min(at.end_kept, world.height);
@@ -91,14 +91,17 @@ inline void piece_together(const dense_launch &world, const word *from, int grou
     int x = wrap_around(group * GROUP_CELLS + first_cell, world.width);
     for (int to = first_cell, end = first_cell + HALF_CELLS; to < end;) {
         int count = min(min(end - to, world.width - x), GROUP_CELLS - x % GROUP_CELLS);
-        UNROLL for (int w = 0; w < GROUP_WORDS; w++) {
+        UNROLL
+        for (int w = 0; w < GROUP_WORDS; w++) {
             int cell = w + x % GROUP_CELLS - to;
             word mask = first_cells(w, to + count) & ~first_cells(w, to);
             const word *column = from + x / GROUP_CELLS * GROUP_WORDS + (cell & 3);
             row_cursor row(world, top);
-            UNROLL for (int r = 0; r < ROWS; r++, row.next()) {
+            UNROLL
+            for (int r = 0; r < ROWS; r++, row.next()) {
                 word piece = __ldcg(column + (long long)row.y * world.groups * GROUP_WORDS);
-                cells[r][w] |= __funnelshift_r(piece, piece, cell >> 2) & mask;
+                cells[r][w] =
+                    gate<0xca>(mask, __funnelshift_r(piece, piece, cell >> 2), cells[r][w]);
             }
         }
         to += count;
@@ -106,29 +109,45 @@ inline void piece_together(const dense_launch &world, const word *from, int grou
     }
 }
 
-/* Loads bypass the first-level cache, which does not see other blocks' stores. */
+/* Calls take(r, group) for each row of a column of groups that lies in the world. Loads bypass the
+ * first-level cache, which does not see other blocks' stores. */
+template <typename Take>
+inline void load_column(const dense_launch &world, const uint4 *column, int top, Take take) {
+    row_cursor row(world, top);
+    if (row.y + ROWS <= world.height) {
+        column += (long long)row.y * world.groups;
+        UNROLL
+        for (int r = 0; r < ROWS; r++) {
+            take(r, __ldcg(column + (unsigned)(r * world.groups)));
+        }
+    } else {
+        UNROLL
+        for (int r = 0; r < ROWS; r++, row.next()) {
+            take(r, row.inside() ? __ldcg(column + (long long)row.y * world.groups) : uint4{});
+        }
+    }
+}
+
 inline void load_tile(const dense_launch &world, const uint4 *from, const place &at,
                       thread_cells &cells) {
     const int low = whole_group(world, at.low_group), high = whole_group(world, at.high_group);
-    row_cursor row(world, at.top);
-    UNROLL for (int r = 0; r < ROWS; r++, row.next()) {
-        uint4 group = {};
-        if (low >= 0 && row.inside())
-            group = __ldcg(from + (long long)row.y * world.groups + low);
-        cells[r][0] = group.x, cells[r][1] = group.y, cells[r][2] = group.z, cells[r][3] = group.w;
+    UNROLL
+    for (int r = 0; r < ROWS; r++) {
+        cells[r][0] = cells[r][1] = cells[r][2] = cells[r][3] = 0;
     }
-    if (at.is_halo) {
-        row = row_cursor(world, at.top);
-        UNROLL for (int r = 0; r < ROWS; r++, row.next()) {
-            uint4 group = {};
-            if (high >= 0 && row.inside())
-                group = __ldcg(from + (long long)row.y * world.groups + high);
+    if (low >= 0)
+        load_column(world, from + low, at.top, [&](int r, uint4 group) {
+            cells[r][0] = group.x, cells[r][1] = group.y, cells[r][2] = group.z,
+            cells[r][3] = group.w;
+        });
+    if (at.is_halo && high >= 0)
+        load_column(world, from + high, at.top, [&](int r, uint4 group) {
             const word left[] = {group.x, group.y, group.z, group.w};
-            UNROLL for (int w = 0; w < GROUP_WORDS; w++) {
-                cells[r][w] = (cells[r][w] & LOW_HALF) | (left[w] & HIGH_HALF);
+            UNROLL
+            for (int w = 0; w < GROUP_WORDS; w++) {
+                cells[r][w] = gate<0xca>(HIGH_HALF, left[w], cells[r][w]);
             }
-        }
-    }
+        });
     if (world.wraps) {
         _Pragma("unroll 1") for (int half = 0; half < 2; half++) {
             if ((half ? high : low) < 0)
@@ -138,21 +157,14 @@ inline void load_tile(const dense_launch &world, const uint4 *from, const place 
     }
 }
 
-inline void prefetch_tile(const dense_launch &world, const uint4 *from, const place &at) {
-    if (at.low_group >= world.groups || at.top < 0 || at.top + ROWS > world.height)
-        return;
-    UNROLL for (int r = 0; r < ROWS; r++) {
-        asm volatile("prefetch.global.L2 [%0];" ::"l"(from + (long long)(at.top + r) * world.groups + at.low_group));
-    }
-}
-
 inline void store_tile(const dense_launch &world, uint4 *to, const place &at,
                        const thread_cells &cells) {
     if (at.is_halo || at.low_group >= world.groups)
         return;
     uint4 *column = to + (long long)at.top * world.groups + at.low_group;
     const int first = at.first_kept - at.top, end = at.end_kept - at.top;
-    UNROLL for (int r = 0; r < ROWS; r++, column += world.groups) {
+    UNROLL
+    for (int r = 0; r < ROWS; r++, column += world.groups) {
         if (r >= first && r < end)
             __stcg(column, {cells[r][0], cells[r][1], cells[r][2], cells[r][3]});
     }

@@ -7,49 +7,29 @@ struct group_sum {
     row_sum of[GROUP_WORDS];
 };
 
+/* The logic unit limits this kernel, while the multiplier idles. So a dead edge is a factor of 0,
+ * and the other factor is hidden from the compiler, which would turn it back into logic. */
+__constant__ word ONE = 1;
+
 /* How a thread sees the groups beside it. */
 struct sides {
     int west_lane, east_lane;
     word has_west, has_east; /* 1, or 0 at a dead edge */
-    word one;
 };
 
 inline group_sum sum_group(const word (&cells)[GROUP_WORDS], const sides &side) {
-#if SHIFT == 0
     word from_west = __shfl_sync(ALL_LANES, cells[3], side.west_lane) * side.has_west;
     word from_east = __shfl_sync(ALL_LANES, cells[0], side.east_lane) * side.has_east;
     word west = __funnelshift_l(from_west, cells[3], 1);
     word east = __funnelshift_r(cells[0], from_east, 1);
-#else
-    /* Shifts, too, are multiplications. The bit that falls off is the one to pass on. */
-    unsigned long long up = (unsigned long long)cells[3] * (2 * side.one);
-    unsigned long long down = (unsigned long long)cells[0] * (side.one << 31);
-    word from_west = __shfl_sync(ALL_LANES, word(up >> 32), side.west_lane);
-    word from_east = __shfl_sync(ALL_LANES, word(down), side.east_lane);
-    word west = multiply_add(from_west, side.has_west, word(up));
-    word east = multiply_add(from_east, side.has_east, word(down >> 32));
-#endif
-    return {{
-#if MULTIPLY >= 1
-        sum_row_by_multiplier(cells[0], cells[1], west, side.one),
-        sum_row_by_multiplier(cells[0], cells[1], cells[2], side.one),
-#else
-        sum_row(cells[0], cells[1], west),
-        sum_row(cells[0], cells[1], cells[2]),
-#endif
-#if MULTIPLY >= 2
-        sum_row_by_multiplier(cells[2], cells[3], cells[1], side.one),
-        sum_row_by_multiplier(cells[2], cells[3], east, side.one),
-#else
-        sum_row(cells[2], cells[3], cells[1]),
-        sum_row(cells[2], cells[3], east),
-#endif
-    }};
+    return {{sum_row(west, cells[0], cells[1]), sum_row(cells[0], cells[1], cells[2]),
+             sum_row(cells[1], cells[2], cells[3]), sum_row(cells[2], cells[3], east)}};
 }
 
 inline void step_row(word (&cells)[GROUP_WORDS], const group_sum &a, const group_sum &b,
                      const group_sum &far) {
-    UNROLL for (int w = 0; w < GROUP_WORDS; w++) {
+    UNROLL
+    for (int w = 0; w < GROUP_WORDS; w++) {
         const word in[] = {a.of[w].parity,   a.of[w].majority,   b.of[w].parity, b.of[w].majority,
                            far.of[w].parity, far.of[w].majority, cells[w]};
         cells[w] = apply_rule(in);
@@ -80,34 +60,46 @@ struct exchange {
 extern __shared__ exchange exchanges[];
 
 inline void step_generation(thread_cells &cells, const sides &side, int lanes, exchange &shared) {
+    /* Rows stepped before the barrier, to cover the time that the sums take to arrive. */
+    constexpr int EARLY_ROWS = ROWS >= 6 ? 2 : 0;
     const int thread = threadIdx.x;
-    group_sum a = sum_group(cells[0], side);
-    shared.first.put(thread, a);
-    shared.last.put(thread, sum_group(cells[ROWS - 1], side));
-    __syncthreads();
-    group_sum above = shared.last.get(thread - lanes);
-    UNROLL for (int r = 0; r < ROWS; r += 2) {
-        const bool last = r + 2 == ROWS;
-        group_sum b = last ? shared.last.get(thread) : sum_group(cells[r + 1], side);
-        group_sum below = last ? shared.first.get(thread + lanes) : sum_group(cells[r + 2], side);
-        step_row(cells[r], a, b, above);
-        step_row(cells[r + 1], a, b, below);
-        above = b;
-        a = below;
+    group_sum sums[ROWS + 2]; /* row r's is at r + 1; only a few are alive at a time */
+    auto step = [&](int r) {
+        step_row(cells[r], sums[(r & ~1) + 1], sums[(r & ~1) + 2], sums[r % 2 ? r + 2 : r]);
+    };
+
+    sums[1] = sum_group(cells[0], side);
+    sums[2] = sum_group(cells[1], side);
+    shared.first.put(thread, sums[1]);
+    shared.last.put(thread, ROWS == 2 ? sums[2] : sum_group(cells[ROWS - 1], side));
+    UNROLL
+    for (int r = 1; r < ROWS; r++) {
+        if (r == EARLY_ROWS + 1) {
+            __syncthreads();
+            sums[0] = shared.last.get(thread - lanes);
+            step(0);
+        }
+        sums[r + 2] = r + 1 == ROWS   ? shared.first.get(thread + lanes)
+                      : r + 2 == ROWS ? shared.last.get(thread)
+                                      : sum_group(cells[r + 1], side);
+        step(r);
     }
 }
 
 /* Clears what lies beyond the world's right and bottom edges. */
 inline void clip(const dense_launch &world, const place &at, thread_cells &cells) {
     word inside[GROUP_WORDS];
-    UNROLL for (int w = 0; w < GROUP_WORDS; w++) {
+    UNROLL
+    for (int w = 0; w < GROUP_WORDS; w++) {
         inside[w] = cells_inside(world, at.low_group, w) | (at.is_halo ? HIGH_HALF : 0);
     }
     const int rows_inside = world.height - at.top;
-    UNROLL for (int r = 0; r < ROWS; r++) {
-        const word row_inside = r < rows_inside ? ~0u : 0;
-        UNROLL for (int w = 0; w < GROUP_WORDS; w++) {
-            cells[r][w] &= inside[w] & row_inside;
+    UNROLL
+    for (int r = 0; r < ROWS; r++) {
+        const word row_inside = (r - rows_inside) >> 31;
+        UNROLL
+        for (int w = 0; w < GROUP_WORDS; w++) {
+            cells[r][w] = gate<0x80>(cells[r][w], inside[w], row_inside);
         }
     }
 }
@@ -117,27 +109,26 @@ inline void step_tile(const dense_launch &world, const uint4 *from, uint4 *to, l
     const place at = find_place(world, tile);
     thread_cells cells;
     load_tile(world, from, at, cells);
-#if PREFETCH
-    if (tile + gridDim.x < world.end_tile)
-        prefetch_tile(world, from, find_place(world, tile + gridDim.x));
-#endif
 
     const int lane = threadIdx.x % WARP, ring = world.lanes - 1;
     const bool at_right_edge = at.low_group == world.groups - 1;
     const sides side = {
         (lane & ~ring) | ((lane - 1) & ring),
         (lane & ~ring) | ((lane + 1) & ring),
-        world.wraps || at.is_halo || at.low_group != 0 ? world.one : 0,
-        world.wraps || at.is_halo || !at_right_edge ? world.one : 0,
-        world.one,
+        world.wraps || at.is_halo || at.low_group != 0 ? ONE : 0,
+        world.wraps || at.is_halo || !at_right_edge ? ONE : 0,
     };
     const bool ragged = at_right_edge && world.width % GROUP_CELLS;
-    const bool must_clip = __any_sync(ALL_LANES, ragged || (!world.wraps && at.top + ROWS > world.height));
+    const bool must_clip =
+        __any_sync(ALL_LANES, ragged || (!world.wraps && at.top + ROWS > world.height));
 
-    _Pragma("unroll 1") for (int left = generations; left > 0; left--) {
-        step_generation(cells, side, world.lanes, exchanges[turn]);
-        turn ^= 1;
-        if (must_clip && (!world.wraps || left == 1))
+    /* Past a seam lie real cells, which must go only before they are stored. */
+    const int stretch = must_clip && !world.wraps ? 1 : generations;
+    _Pragma("unroll 1") for (int done = 0; done < generations; done += stretch) {
+        _Pragma("unroll 1") for (int i = 0; i < stretch; i++, turn ^= 1) {
+            step_generation(cells, side, world.lanes, exchanges[turn]);
+        }
+        if (must_clip)
             clip(world, at, cells);
     }
     store_tile(world, to, at, cells);
@@ -156,7 +147,7 @@ inline void meet_other_blocks(unsigned *arrivals, unsigned expected) {
     __syncthreads();
 }
 
-extern "C" __global__ void __launch_bounds__(THREADS, BLOCKS) step_tiles(const dense_launch world) {
+extern "C" __global__ void __launch_bounds__(THREADS, 1) step_tiles(const dense_launch world) {
     for (int i = threadIdx.x; i < 2 * sizeof(exchange) / sizeof(uint4); i += THREADS)
         ((uint4 *)exchanges)[i] = {};
     __syncthreads();
@@ -167,7 +158,8 @@ extern "C" __global__ void __launch_bounds__(THREADS, BLOCKS) step_tiles(const d
             meet_other_blocks((unsigned *)world.arrivals, world.arrivals_before + pass * gridDim.x);
         const uint4 *from = (const uint4 *)(pass % 2 ? world.to : world.from);
         uint4 *to = (uint4 *)(pass % 2 ? world.from : world.to);
-        for (long long tile = world.first_tile + blockIdx.x; tile < world.end_tile; tile += gridDim.x)
+        for (long long tile = world.first_tile + blockIdx.x; tile < world.end_tile;
+             tile += gridDim.x)
             step_tile(world, from, to, tile, min(left, world.depth), turn);
     }
 }

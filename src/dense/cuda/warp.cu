@@ -31,7 +31,8 @@ extern "C" __global__ void __launch_bounds__(WARP) step_warp(const dense_launch 
 
     if (inside) {
         word group[GROUP_WORDS] = {};
-        UNROLL for (int x = 0; x < WARP; x++) {
+        UNROLL
+        for (int x = 0; x < WARP; x++) {
             group[x % GROUP_WORDS] |= (row >> x & 1) << x / GROUP_WORDS;
         }
         ((uint4 *)world.to)[y] = {group[0], group[1], group[2], group[3]};

@@ -17,9 +17,14 @@ INLINE column_sum add3(vector a, vector b, vector far) {
 #endif
 }
 
-INLINE void sum_columns(vector c0, vector c1, vector c2, vector c3, column_sum sums[2]) {
-    sums[0] = add3(c1, c2, c0);
-    sums[1] = add3(c1, c2, c3);
+INLINE column_sum sum_column(vector own, vector near, vector both, vector far) {
+#ifdef HAS_THREE_INPUT_GATES
+    (void)both;
+    return add3(own, near, far);
+#else
+    (void)near;
+    return (column_sum){both ^ far, own ^ (both & (own ^ far))};
+#endif
 }
 
 #endif

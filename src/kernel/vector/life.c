@@ -23,10 +23,9 @@ typedef struct column_sum {
     vector parity, mixed;
 } column_sum;
 
-INLINE void sum_columns(vector c0, vector c1, vector c2, vector c3, column_sum sums[2]) {
-    vector upper = c0 ^ c1, middle = c1 ^ c2, lower = c2 ^ c3;
-    sums[0] = (column_sum){upper ^ c2, upper | middle};
-    sums[1] = (column_sum){lower ^ c1, lower | middle};
+INLINE column_sum sum_column(vector own, vector near, vector both, vector far) {
+    (void)near;
+    return (column_sum){both ^ far, both | (own ^ far)};
 }
 
 /* From a computer search, so the inner signals have no plain meaning. The first six gates read
@@ -35,19 +34,17 @@ INLINE vector step_cell(column_sum a, column_sum b, column_sum far, vector cell)
     vector pair0 = a.parity ^ b.parity, pair1 = b.mixed ^ b.parity, pair2 = a.mixed ^ pair1;
     vector pair3 = (a.parity ^ a.mixed) & pair1, pair4 = pair0 | pair2;
     vector differs = far.parity ^ b.parity;
-    vector odd_or_alive = (a.parity ^ differs) | cell;
+    vector odd_or_alive = (pair0 ^ far.parity) | cell;
     vector excluded = (differs & pair0) ^ pair2 ^ far.mixed;
     return ((differs | pair4) ^ pair3) & odd_or_alive & ~excluded;
 }
 #endif
 
-INLINE void step_block(const kernel_rule *rule, const column_sum west[2], const column_sum a[2],
-                       const column_sum b[2], const column_sum east[2], vector cells[2][2]) {
+INLINE void step_two(const kernel_rule *rule, column_sum west, column_sum a, column_sum b,
+                     column_sum east, vector cells[2]) {
     (void)rule;
-    for (int row = 0; row < 2; row++) {
-        cells[row][0] = step_cell(a[row], b[row], west[row], cells[row][0]);
-        cells[row][1] = step_cell(a[row], b[row], east[row], cells[row][1]);
-    }
+    cells[0] = step_cell(a, b, west, cells[0]);
+    cells[1] = step_cell(a, b, east, cells[1]);
 }
 
 #include "kernel/vector/walk.h"

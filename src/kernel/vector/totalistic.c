@@ -14,44 +14,39 @@ typedef struct kernel_rule {
     vector flip_if_full_and_dead, flip_if_full_and_alive;
 } kernel_rule;
 
-INLINE void look_up(uint8_t table, const vector fours[4], const vector twos[4],
-                    const vector ones[4], vector result[4]) {
+INLINE void look_up(uint8_t table, const vector fours[2], const vector twos[2],
+                    const vector ones[2], vector result[2]) {
 #define CASE(n)                                                                                    \
     case n:                                                                                        \
         result[0] = GATE3(n, fours[0], twos[0], ones[0]);                                          \
         result[1] = GATE3(n, fours[1], twos[1], ones[1]);                                          \
-        result[2] = GATE3(n, fours[2], twos[2], ones[2]);                                          \
-        result[3] = GATE3(n, fours[3], twos[3], ones[3]);                                          \
         break;
 #define CASES_4(n) CASE(n) CASE((n) + 1) CASE((n) + 2) CASE((n) + 3)
 #define CASES_16(n) CASES_4(n) CASES_4((n) + 4) CASES_4((n) + 8) CASES_4((n) + 12)
 #define CASES_64(n) CASES_16(n) CASES_16((n) + 16) CASES_16((n) + 32) CASES_16((n) + 48)
-    switch (table) {
-        CASES_64(0) CASES_64(64) CASES_64(128) CASES_64(192)
-    }
+    switch (table) { CASES_64(0) CASES_64(64) CASES_64(128) CASES_64(192) }
 }
 
-INLINE void step_block(const kernel_rule *rule, const column_sum west[2], const column_sum a[2],
-                       const column_sum b[2], const column_sum east[2], vector cells[2][2]) {
-    vector ones[4], twos[4], fours[4], flips[4] = {0}, if_dead[4], if_alive[4];
-    for (int i = 0; i < 4; i++) {
-        int row = i / 2;
-        column_sum far = i % 2 ? east[row] : west[row];
-        column_sum low = add3(a[row].parity, b[row].parity, far.parity);
-        column_sum high = add3(a[row].majority, b[row].majority, far.majority);
-        vector carry = low.majority & high.parity, cell = cells[row][i % 2];
+INLINE void step_two(const kernel_rule *rule, column_sum west, column_sum a, column_sum b,
+                     column_sum east, vector cells[2]) {
+    vector ones[2], twos[2], fours[2], flips[2] = {0}, if_dead[2], if_alive[2];
+    for (int i = 0; i < 2; i++) {
+        column_sum far = i ? east : west;
+        column_sum low = add3(a.parity, b.parity, far.parity);
+        column_sum high = add3(a.majority, b.majority, far.majority);
+        vector carry = low.majority & high.parity;
         ones[i] = low.parity;
         twos[i] = low.majority ^ high.parity;
         fours[i] = high.majority ^ carry;
         if (rule->full_differs)
             flips[i] = high.majority & carry &
-                       ((rule->flip_if_full_and_dead & ~cell) |
+                       ((rule->flip_if_full_and_dead & ~cells[i]) |
                         (rule->flip_if_full_and_alive & ones[i]));
     }
     look_up(rule->if_dead, fours, twos, ones, if_dead);
     look_up(rule->if_alive, fours, twos, ones, if_alive);
-    for (int i = 0; i < 4; i++)
-        cells[i / 2][i % 2] = if_dead[i] ^ (cells[i / 2][i % 2] & if_alive[i]) ^ flips[i];
+    for (int i = 0; i < 2; i++)
+        cells[i] = if_dead[i] ^ (cells[i] & if_alive[i]) ^ flips[i];
 }
 
 #include "kernel/vector/walk.h"

@@ -1,17 +1,40 @@
-/* The walk along rows that all two-state kernels share.
+/* The walk along rows that the totalistic kernels share.
  *
  * It takes two rows and two columns of vectors at a time, as four neighbouring cells have most of
  * their neighbours in common. Each column of three is summed once, and stays in registers for the
- * columns beside it. The including file says how, by defining, before it includes this:
+ * columns beside it. The including file says how, by defining these first:
  *
- *   column_sum                  a type for the sum of three cells
- *   sum_columns(c0, c1, c2, c3, sums[2])   the sums of c0 to c2 and of c1 to c3
- *   step_block(rule, west[2], a[2], b[2], east[2], cells[2][2])
- *                               steps the cells of columns a and b, indexed by row then column */
+ *   column_sum                        the sum of three cells
+ *   sum_column(own, near, both, far)  makes one; `both` is own ^ near, which two rows share
+ *   step_two(rule, west, a, b, east, cells[2])   steps the cells of columns a and b */
 #ifndef KERNEL_VECTOR_WALK_H
 #define KERNEL_VECTOR_WALK_H
 
 #include "kernel/vector/ghosts.h"
+
+/* The last two columns of a row. */
+typedef struct trail {
+    column_sum west, a;
+} trail;
+
+INLINE trail start_trail(const vector *own, const vector *near, const vector *far) {
+    return (trail){sum_column(own[-1], near[-1], own[-1] ^ near[-1], far[-1]),
+                   sum_column(own[0], near[0], own[0] ^ near[0], far[0])};
+}
+
+/* Finishing one row's two cells before starting the other's is what lets this fit in the 16
+ * registers of AVX2. */
+INLINE void advance_trail(const kernel_rule *rule, trail *trail, const vector *own,
+                          const vector *near, const vector both[2], const vector *far,
+                          vector *out) {
+    column_sum b = sum_column(own[1], near[1], both[0], far[1]);
+    column_sum east = sum_column(own[2], near[2], both[1], far[2]);
+    vector cells[2] = {own[0], own[1]};
+    step_two(rule, trail->west, trail->a, b, east, cells);
+    out[0] = cells[0];
+    out[1] = cells[1];
+    *trail = (struct trail){b, east};
+}
 
 INLINE void walk_rows(const row_layout *shared_layout, const kernel_rule *rule,
                       uint64_t *const *rows, int64_t count) {
@@ -19,22 +42,11 @@ INLINE void walk_rows(const row_layout *shared_layout, const kernel_rule *rule,
     for (uint64_t *const *end = rows + count; rows < end; rows += 2) {
         vector *r0 = (vector *)rows[0], *r1 = (vector *)rows[1];
         const vector *r2 = (vector *)rows[2], *r3 = (vector *)rows[3];
-        column_sum west[2], a[2], b[2], east[2];
-        sum_columns(r0[-1], r1[-1], r2[-1], r3[-1], west);
-        sum_columns(r0[0], r1[0], r2[0], r3[0], a);
+        trail upper = start_trail(r1, r2, r0), lower = start_trail(r2, r1, r3);
         for (int64_t x = 0; x < layout.vectors; x += 2) {
-            sum_columns(r0[x + 1], r1[x + 1], r2[x + 1], r3[x + 1], b);
-            sum_columns(r0[x + 2], r1[x + 2], r2[x + 2], r3[x + 2], east);
-            vector cells[2][2] = {{r1[x], r1[x + 1]}, {r2[x], r2[x + 1]}};
-            step_block(rule, west, a, b, east, cells);
-            r0[x] = cells[0][0];
-            r0[x + 1] = cells[0][1];
-            r1[x] = cells[1][0];
-            r1[x + 1] = cells[1][1];
-            for (int row = 0; row < 2; row++) {
-                west[row] = b[row];
-                a[row] = east[row];
-            }
+            const vector both[2] = {r1[x + 1] ^ r2[x + 1], r1[x + 2] ^ r2[x + 2]};
+            advance_trail(rule, &upper, r1 + x, r2 + x, both, r0 + x, r0 + x);
+            advance_trail(rule, &lower, r2 + x, r1 + x, both, r3 + x, r1 + x);
         }
         set_ghosts(&layout, rows[0]);
         set_ghosts(&layout, rows[1]);

@@ -1,0 +1,37 @@
+"""Prints the benchmark tables of docs/performance.md, as Markdown."""
+
+import argparse
+from collections.abc import Callable
+from pathlib import Path
+
+import life_tables
+from measuring import Bench, output_of
+
+TABLES: dict[str, Callable[[Bench], None]] = {
+    "life": life_tables.life,
+    "threads": life_tables.threads,
+    "classic": life_tables.classic,
+}
+PEER_HELP = "steps a {side}² soup for {generations}, and prints cell updates a second last"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("tables", nargs="*", help=f"among {', '.join(TABLES)}; all by default")
+    parser.add_argument("--build", type=Path, default=Path("build"))
+    parser.add_argument("--rounds", type=int, default=3, help="each figure is their median")
+    parser.add_argument("--quick", action="store_true", help="only the smaller sizes")
+    parser.add_argument("--cpu-peer", metavar="COMMAND", help=PEER_HELP)
+    parser.add_argument("--gpu-peer", metavar="COMMAND", help=PEER_HELP)
+    given = parser.parse_args()
+    for name in given.tables:
+        if name not in TABLES:
+            parser.error(f"there is no table {name!r}")
+    bench = Bench(given.build, given.rounds, given.quick, given.cpu_peer, given.gpu_peer)
+    print(output_of([str(bench.build / "cellwarp"), "devices"]), end="")
+    for name in given.tables or TABLES:
+        TABLES[name](bench)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,57 @@
+"""The command line on a real GPU."""
+
+import os
+import pty
+from pathlib import Path
+
+import pytest
+from program import GUN, cellwarp, refusal, state, summary
+from test_interrupt import read_until, running, stop
+
+pytestmark = pytest.mark.skipif("cuda:0" not in cellwarp("devices").stdout, reason="no GPU")
+
+SOUP = ["--size", "1000x700", "--edges", "wrap", "--soup", 0.4, "-g", 777]
+
+
+def test_a_file_gives_the_same_file():
+    for device in ("cpu", "cuda"):
+        summary(GUN, "--size", "300x200", "-g", 1000, "--device", device, "-o", f"{device}.rle")
+    assert Path("cuda.rle").read_bytes() == Path("cpu.rle").read_bytes()
+
+
+def test_auto_takes_the_gpu_only_for_long_runs():
+    assert summary(*SOUP)["device"] == "cpu"
+    assert summary("--size", "8192x8192", "--soup", 0.4, "-g", "1e5")["device"] == "cuda:0"
+
+
+def test_a_damaged_or_unwritable_cache_changes_nothing():
+    expected = state(*SOUP, "--device", "cpu")
+    on_gpu = [*SOUP, "--device", "cuda"]
+    cached = {**os.environ, "CELLWARP_CACHE": "cache"}
+    assert state(*on_gpu, env=cached) == expected
+    (entry,) = Path("cache").iterdir()
+    whole = entry.read_bytes()
+    assert state(*on_gpu, env={**cached, "CELLWARP_NVRTC": "/none"}) == expected
+    entry.write_bytes(whole[:500] + bytes(100) + whole[600:])
+    assert state(*on_gpu, env=cached) == expected
+    assert entry.read_bytes() == whole
+    assert state(*on_gpu, env={**os.environ, "CELLWARP_CACHE": "/dev/null/cache"}) == expected
+
+
+def test_refusals():
+    assert "the GPU has" in refusal("run", "--size", "4e6x4e6", "--soup", 0.5, "--device", "cuda")
+    assert "cuda:99" in refusal("run", *SOUP, "--device", "cuda:99")
+    no_compiler = {**os.environ, "CELLWARP_CACHE": "cache", "CELLWARP_NVRTC": "/none"}
+    assert "NVRTC" in refusal("run", *SOUP, "--device", "cuda", env=no_compiler)
+
+
+@pytest.mark.parametrize("size", ["32x32", "4096x4096"])
+def test_ctrl_c(size):
+    terminal, far_end = pty.openpty()
+    endless = ["--size", size, "--soup", 0.4, "-g", "1e15", "--device", "cuda"]
+    with running(*endless, stderr=far_end) as process:
+        read_until(terminal, rb"stepping")
+        assert stop(process) == 130
+        read_until(terminal, rb"cellwarp: interrupted")
+    os.close(terminal)
+    os.close(far_end)

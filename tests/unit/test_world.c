@@ -1,0 +1,211 @@
+/* The public world calls, as a program that embeds the library uses them. */
+#include <math.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "pattern/hash.h"
+#include "support/testing.h"
+
+static cw_world_options sized(int64_t width, int64_t height) {
+    cw_world_options options;
+    cw_world_options_init(&options, sizeof options);
+    options.width = width;
+    options.height = height;
+    options.device = CW_DEVICE_CPU;
+    return options;
+}
+
+static cw_world *soup_world(const cw_world_options *options, double density, uint64_t seed) {
+    cw_world *world;
+    cw_soup_options soup;
+    cw_soup_options_init(&soup, sizeof soup);
+    soup.density = density;
+    soup.seed = seed;
+    assert_ok(cw_world_create(options, &world, &error));
+    assert_ok(cw_world_fill_soup(world, &soup, &error));
+    return world;
+}
+
+static cw_census census_of(cw_world *world) {
+    cw_census census;
+    cw_census_init(&census, sizeof census);
+    assert_ok(cw_world_take_census(world, &census, &error));
+    return census;
+}
+
+static cw_world_info info_of(cw_world *world) {
+    cw_world_info info;
+    cw_world_info_init(&info, sizeof info);
+    cw_world_describe(world, &info);
+    return info;
+}
+
+static void a_glider_moves_and_is_counted(void **state) {
+    (void)state;
+    static const uint8_t glider[] = {0, 1, 0, 0, 0, 1, 1, 1, 1};
+    cw_world_options options = sized(31, 20);
+    cw_world *world;
+    assert_ok(cw_world_create(&options, &world, &error));
+    assert_null(census_of(world).bounds_text);
+    assert_ok(cw_world_write_cells(world, &(cw_box){-15, -10, 0, 3, 3, 1}, glider, &error));
+    assert_ok(cw_world_step(world, 40, &error));
+    cw_census census = census_of(world);
+    assert_string_equal(census.population_text, "5");
+    assert_string_equal(census.bounds_text, "-5, 0, 3, 3");
+    uint8_t cells[9];
+    assert_ok(cw_world_read_cells(world, &census.bounds, cells, &error));
+    assert_memory_equal(cells, glider, sizeof glider);
+    assert_string_equal(info_of(world).rule, "B3/S23:P31,20");
+    assert_string_equal(info_of(world).generation_text, "40");
+    cw_world_free(world);
+}
+
+static void boxes_may_reach_past_the_world(void **state) {
+    (void)state;
+    cw_world_options options = sized(2, 2);
+    cw_world *world = soup_world(&options, 1, 0);
+    static const uint8_t framed[16] = {0, 0, 0, 0, 0, 1, 1, 0, 0, 1, 1, 0};
+    const cw_box box = {-2, -2, 0, 4, 4, 1};
+    uint8_t cells[16];
+    assert_ok(cw_world_read_cells(world, &box, cells, &error));
+    assert_memory_equal(cells, framed, sizeof framed);
+    cells[5] = 0;
+    cells[15] = 1;
+    assert_fails(cw_world_write_cells(world, &box, cells, &error), CW_ERROR_ARGUMENT, "(1, 1)");
+    cells[15] = 0;
+    cells[6] = 2;
+    assert_fails(cw_world_write_cells(world, &box, cells, &error), CW_ERROR_ARGUMENT, "state 2");
+    assert_int_equal(census_of(world).population, 4);
+    assert_fails(cw_world_read_cells(world, &(cw_box){0, 0, 0, -1, 1, 1}, cells, &error),
+                 CW_ERROR_ARGUMENT, "negative");
+    cw_world_free(world);
+}
+
+static void the_hash_is_the_documented_sum(void **state) {
+    (void)state;
+    cw_world_options options = sized(131, 7);
+    cw_world *world = soup_world(&options, 0.3, 5);
+    cw_box box = info_of(world).extent;
+    uint8_t cells[7][131];
+    assert_ok(cw_world_read_cells(world, &box, &cells[0][0], &error));
+    uint64_t hash = 0;
+    for (int y = 0; y < 7; y++)
+        for (int x = 0; x < 131; x++)
+            if (cells[y][x])
+                hash = hash_add(hash, hash_multiply(hash_power(HASH_BASE_X, box.x + x),
+                                                    hash_power(HASH_BASE_Y, box.y + y)));
+    assert_int_equal(census_of(world).hash, hash);
+    assert_int_equal(hash_multiply(hash_power(HASH_BASE_X, -65), hash_power(HASH_BASE_X, 65)), 1);
+    cw_world_free(world);
+}
+
+/* Seeded results are part of the API: these values must never change. */
+static void seeded_worlds_are_pinned(void **state) {
+    (void)state;
+    for (int threads = 1; threads <= 5; threads += 2) {
+        cw_world_options options = sized(1000, 999);
+        options.edges = CW_EDGES_WRAP;
+        options.threads = threads;
+        cw_world *world = soup_world(&options, 0.37, 0x123456789abcdef);
+        assert_int_equal(census_of(world).hash, 0x0cbba8dd4e830f17);
+        assert_ok(cw_world_step(world, 100, &error));
+        assert_int_equal(census_of(world).hash, 0x1227d474c974a3c9);
+        cw_world_free(world);
+    }
+}
+
+static bool stop_after_some_calls(void *user, const cw_progress *progress) {
+    assert_true(progress->done <= progress->total);
+    return strcmp(progress->activity, "stepping") != 0 || --*(int *)user != 0;
+}
+
+static void a_cancelled_world_goes_on(void **state) {
+    (void)state;
+    for (cw_engine engine = CW_ENGINE_DENSE; engine <= CW_ENGINE_REFERENCE; engine++) {
+        cw_world_options options = engine == CW_ENGINE_DENSE ? sized(64, 64) : sized(600, 500);
+        options.engine = engine;
+        options.edges = CW_EDGES_WRAP;
+        cw_world *steady = soup_world(&options, 0.5, 1);
+        int calls = 3;
+        options.progress = stop_after_some_calls;
+        options.progress_user = &calls;
+        cw_world *stopped = soup_world(&options, 0.5, 1);
+        assert_fails(cw_world_step(stopped, UINT64_MAX, &error), CW_CANCELLED, "stepping");
+        assert_ok(cw_world_step(stopped, 2, &error));
+        assert_ok(cw_world_step(steady, info_of(stopped).generation, &error));
+        assert_int_equal(census_of(stopped).hash, census_of(steady).hash);
+        cw_world_free(steady);
+        cw_world_free(stopped);
+    }
+}
+
+static void threads_start_again_after_fork(void **state) {
+    (void)state;
+    cw_world_options options = sized(1024, 1024);
+    options.threads = 3;
+    cw_world *world = soup_world(&options, 0.5, 1), *twin = soup_world(&options, 0.5, 1);
+    assert_ok(cw_world_step(world, 10, &error));
+    assert_ok(cw_world_step(twin, 30, &error));
+    uint64_t expected = census_of(twin).hash;
+    pid_t child = fork();
+    if (child == 0) {
+        alarm(60);
+        _exit(cw_world_step(world, 20, NULL) == CW_OK && census_of(world).hash == expected ? 0 : 1);
+    }
+    int status;
+    waitpid(child, &status, 0);
+    assert_int_equal(status, 0);
+    cw_world_free(world);
+    cw_world_free(twin);
+}
+
+static void an_older_callers_structs_are_respected(void **state) {
+    (void)state;
+    cw_world_options options;
+    memset(&options, 0xff, sizeof options);
+    cw_world_options_init(&options, offsetof(cw_world_options, edges));
+    options.width = options.height = 8;
+    assert_int_equal(options.threads, -1);
+    cw_world *world;
+    assert_ok(cw_world_create(&options, &world, &error));
+    cw_census census = {.hash = 7};
+    cw_census_init(&census, offsetof(cw_census, hash));
+    assert_ok(cw_world_take_census(world, &census, &error));
+    assert_int_equal(census.hash, 7);
+    cw_world_free(world);
+}
+
+static void bad_options_are_refused(void **state) {
+    (void)state;
+    cw_world *world;
+    cw_world_options options = sized(8, -1);
+    assert_fails(cw_world_create(&options, &world, &error), CW_ERROR_ARGUMENT, "at least 1");
+    options = sized(2000000000, 2000000000);
+    assert_fails(cw_world_create(&options, &world, &error), CW_ERROR_MEMORY, "needs");
+    options = sized(8192, 8192);
+    options.max_memory = 16 << 20;
+    assert_fails(cw_world_create(&options, &world, &error), CW_ERROR_MEMORY, "cap is 16 MiB");
+    assert_null(world);
+    options.max_memory += options.max_memory / 10;
+    options.threads = 1;
+    assert_ok(cw_world_create(&options, &world, &error));
+    cw_soup_options soup;
+    cw_soup_options_init(&soup, sizeof soup);
+    soup.density = NAN;
+    assert_fails(cw_world_fill_soup(world, &soup, &error), CW_ERROR_ARGUMENT, "density");
+    cw_world_free(world);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_glider_moves_and_is_counted),
+        cmocka_unit_test(boxes_may_reach_past_the_world),
+        cmocka_unit_test(the_hash_is_the_documented_sum),
+        cmocka_unit_test(seeded_worlds_are_pinned),
+        cmocka_unit_test(a_cancelled_world_goes_on),
+        cmocka_unit_test(threads_start_again_after_fork),
+        cmocka_unit_test(an_older_callers_structs_are_respected),
+        cmocka_unit_test(bad_options_are_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL) != 0;
+}
