@@ -27,3 +27,9 @@ if(CELLWARP_PROGRAM)
                                                 SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in ")
   endforeach()
 endif()
+
+# The example sees only the public header and the shared library.
+add_executable(example_soup ../examples/soup.c)
+target_link_libraries(example_soup PRIVATE cellwarp_shared)
+add_test(NAME example_soup COMMAND example_soup)
+set_tests_properties(example_soup PROPERTIES PASS_REGULAR_EXPRESSION "^46451 cells live")
