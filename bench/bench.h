@@ -17,5 +17,6 @@ cw_status setting_isa(settings settings, cpu_isa *isa, cw_error *error);
 cw_status measure_dense(settings settings, cw_error *error);
 cw_status measure_logic_rate(settings settings, cw_error *error);
 cw_status measure_textbook_life(settings settings, cw_error *error);
+cw_status measure_plain_ants(settings settings, cw_error *error);
 
 #endif

@@ -27,6 +27,7 @@ static const struct {
      measure_dense},
     {"logic-rate", "kernel=sse2|neon|avx2|avx512|cuda", measure_logic_rate},
     {"textbook-life", "kernel=c|cuda copy=0|1 generations=", measure_textbook_life},
+    {"plain-ants", "kernel=c|cuda longest= steps=", measure_plain_ants},
 };
 
 const char *setting_text(settings settings, const char *name, const char *otherwise) {

@@ -4,6 +4,7 @@ import argparse
 from collections.abc import Callable
 from pathlib import Path
 
+import ant_tables
 import life_tables
 from measuring import Bench, output_of
 
@@ -11,6 +12,8 @@ TABLES: dict[str, Callable[[Bench], None]] = {
     "life": life_tables.life,
     "threads": life_tables.threads,
     "classic": life_tables.classic,
+    "ants": ant_tables.census,
+    "ant-lanes": ant_tables.lanes,
 }
 PEER_HELP = "steps a {side}² soup for {generations}, and prints cell updates a second last"
 

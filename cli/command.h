@@ -18,6 +18,8 @@ typedef struct command_group {
 /* Runs the command that argv[1] names, or prints the group's help. */
 int command_dispatch(const command_group *group, int argc, const char **argv);
 
+int ants_main(int argc, const char **argv);
+int ants_sweep_main(int argc, const char **argv);
 int devices_main(int argc, const char **argv);
 int run_main(int argc, const char **argv);
 

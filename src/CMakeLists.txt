@@ -12,16 +12,27 @@ target_include_directories(core PRIVATE . ../include)
 target_compile_definitions(core PRIVATE CELLWARP_VERSION="${PROJECT_VERSION}")
 target_link_libraries(core PRIVATE PkgConfig::LIBRARIES)
 
-add_library(cellwarp_shared SHARED $<TARGET_OBJECTS:core> ${objects})
-add_library(cellwarp_static STATIC $<TARGET_OBJECTS:core> ${objects})
-foreach(library cellwarp_shared cellwarp_static)
-  set_target_properties(${library} PROPERTIES OUTPUT_NAME cellwarp)
+list(APPEND objects $<TARGET_OBJECTS:core>)
+
+# The static library is one object whose private names are local, so none clashes with a user's.
+add_custom_command(
+  OUTPUT whole.o
+  COMMAND ${CMAKE_LINKER} -r -o whole.o ${objects}
+  COMMAND ${CMAKE_OBJCOPY} --localize-hidden whole.o
+  DEPENDS ${objects} cellwarp_internals
+  COMMAND_EXPAND_LISTS)
+add_library(cellwarp_static STATIC whole.o)
+add_library(cellwarp_shared SHARED ${objects})
+set_target_properties(cellwarp_static cellwarp_shared PROPERTIES OUTPUT_NAME cellwarp
+                                                                 LINKER_LANGUAGE C)
+set_target_properties(cellwarp_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+
+# The program, the tests and the benchmarks link this one, with the private names.
+add_library(cellwarp_internals STATIC ${objects})
+target_include_directories(cellwarp_internals PUBLIC .)
+target_link_libraries(cellwarp_internals PUBLIC m)
+
+foreach(library cellwarp_shared cellwarp_static cellwarp_internals)
   target_include_directories(${library} PUBLIC ../include)
   target_link_libraries(${library} PRIVATE PkgConfig::LIBRARIES Threads::Threads ${CMAKE_DL_LIBS} m)
 endforeach()
-set_target_properties(cellwarp_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
-
-# Tests and benchmarks link this, to see the private headers too.
-add_library(cellwarp_internals INTERFACE)
-target_include_directories(cellwarp_internals INTERFACE .)
-target_link_libraries(cellwarp_internals INTERFACE cellwarp_static Threads::Threads m)

@@ -33,3 +33,8 @@ add_executable(example_soup ../examples/soup.c)
 target_link_libraries(example_soup PRIVATE cellwarp_shared)
 add_test(NAME example_soup COMMAND example_soup)
 set_tests_properties(example_soup PROPERTIES PASS_REGULAR_EXPRESSION "^46451 cells live")
+
+add_test(NAME only_public_names_are_exported COMMAND ${CMAKE_NM} --extern-only --defined-only
+                                                     $<TARGET_FILE:cellwarp_static>)
+set_tests_properties(only_public_names_are_exported PROPERTIES FAIL_REGULAR_EXPRESSION
+                                                               " [TDRB] ([^c_]|c[^w])")

@@ -3,6 +3,7 @@
 #ifndef CELLWARP_CELLWARP_H
 #define CELLWARP_CELLWARP_H
 
+#include <cellwarp/ants.h>
 #include <cellwarp/common.h>
 #include <cellwarp/device.h>
 #include <cellwarp/world.h>

@@ -5,7 +5,8 @@
  *
  * Structs that can grow begin with `struct_size`. Set one up with its `_init` call, passing
  * `sizeof` the struct, then change the fields you need. A program built against an older header
- * gets the defaults for the fields that it does not know.
+ * gets the defaults for the fields that it does not know; one that sets a field which the library
+ * does not know gets an error.
  *
  * Threads. Different handles may be used on different threads at once; one handle, on one thread
  * at a time. Callbacks run on the thread that made the call. */

@@ -82,7 +82,8 @@ typedef struct cw_soup_options {
 
 CW_API void cw_soup_options_init(cw_soup_options *options, size_t struct_size);
 
-/* Replaces the cells with random ones, each a function of the seed and its coordinates alone. */
+/* Replaces the cells with random ones, each a function of the seed and its coordinates alone.
+ * When cancelled, only some rows have been replaced. */
 CW_API cw_status cw_world_fill_soup(cw_world *world, const cw_soup_options *options,
                                     cw_error *error);
 

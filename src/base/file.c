@@ -125,6 +125,12 @@ cw_status output_write(output_file *file, const void *bytes, size_t size, cw_err
     return CW_OK;
 }
 
+cw_status output_flush_stream(output_file *file, cw_error *error) {
+    if (!file->temporary[0] && gzflush(file->stream, Z_SYNC_FLUSH) != Z_OK)
+        return fail_to_write(file->name, errno, error);
+    return CW_OK;
+}
+
 cw_status output_commit(output_file *file, cw_error *error) {
     int earlier;
     gzerror(file->stream, &earlier);

@@ -14,6 +14,8 @@ typedef struct output_file output_file;
 cw_status output_open(const char *path, bool gzip, output_file **file, cw_error *error);
 /* Buffered, so a failure may only show at a later write or at the commit. */
 cw_status output_write(output_file *file, const void *bytes, size_t size, cw_error *error);
+/* Lets the reader of a stream see all that was written so far. */
+cw_status output_flush_stream(output_file *file, cw_error *error);
 /* Frees the file, whether it succeeds or not. */
 cw_status output_commit(output_file *file, cw_error *error);
 /* Frees the file and removes what was written. Accepts NULL. */

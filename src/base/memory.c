@@ -30,6 +30,38 @@ static uint64_t system_number(const char *path, const char *key, uint64_t missin
     return number;
 }
 
+/* The least limit in the file `name` of a control group and of those above it. */
+static uint64_t least_limit(const char *root, char *group, const char *name) {
+    uint64_t least = UINT64_MAX;
+    for (char *end = group + strlen(group); end; end = strrchr(group, '/')) {
+        *end = '\0';
+        char path[1024];
+        snprintf(path, sizeof path, "%s%s/%s", root, group, name);
+        uint64_t limit = system_number(path, "", UINT64_MAX);
+        least = MIN(least, limit);
+    }
+    return least;
+}
+
+/* What a container, systemd or Slurm allows this process. */
+static uint64_t cgroup_cap(void) {
+    FILE *file = fopen("/proc/self/cgroup", "re");
+    if (!file)
+        return UINT64_MAX;
+    uint64_t cap = UINT64_MAX;
+    char line[600], group[512];
+    while (fgets(line, sizeof line, file)) {
+        uint64_t limit = UINT64_MAX;
+        if (sscanf(line, "0::%511[^\n]", group) == 1)
+            limit = least_limit("/sys/fs/cgroup", group, "memory.max");
+        else if (sscanf(line, "%*[0-9]:memory:%511[^\n]", group) == 1)
+            limit = least_limit("/sys/fs/cgroup/memory", group, "memory.limit_in_bytes");
+        cap = MIN(cap, limit);
+    }
+    fclose(file);
+    return cap;
+}
+
 uint64_t memory_installed(void) {
     return (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
 }
@@ -37,8 +69,8 @@ uint64_t memory_installed(void) {
 uint64_t memory_available(void) {
     uint64_t bytes =
         1024 * system_number("/proc/meminfo", "MemAvailable:", memory_installed() / 1024);
-    uint64_t cgroup_cap = system_number("/sys/fs/cgroup/memory.max", "", UINT64_MAX);
-    bytes = MIN(bytes, cgroup_cap);
+    uint64_t cap = cgroup_cap();
+    bytes = MIN(bytes, cap);
     struct rlimit limit;
     if (getrlimit(RLIMIT_AS, &limit) == 0)
         bytes = MIN(bytes, limit.rlim_cur);

@@ -146,13 +146,11 @@ static cw_status load_module(gpu *gpu, const char *source, void **module, cw_err
     return driver_check(result, "load a kernel", error);
 }
 
-cw_status gpu_load_kernel(gpu *gpu, const char *source, const char *name, int threads,
-                          int shared_bytes, gpu_kernel *kernel, cw_error *error) {
-    *kernel = (gpu_kernel){.threads = threads, .shared_bytes = shared_bytes};
-    TRY(load_module(gpu, source, &kernel->module, error));
+static cw_status prepare(gpu *gpu, void *module, const char *name, gpu_kernel *kernel,
+                         cw_error *error) {
+    int threads = kernel->threads, shared_bytes = kernel->shared_bytes;
     const char *doing = "prepare a kernel";
-    TRY(driver_check(CALL(gpu, module_function, &kernel->function, kernel->module, name), doing,
-                     error));
+    TRY(driver_check(CALL(gpu, module_function, &kernel->function, module, name), doing, error));
     TRY(driver_check(
         CALL(gpu, function_set, kernel->function, DRIVER_FUNCTION_MAX_DYNAMIC_SHARED, shared_bytes),
         doing, error));
@@ -163,6 +161,19 @@ cw_status gpu_load_kernel(gpu *gpu, const char *source, const char *name, int th
         return FAIL(error, CW_ERROR_DEVICE, "the kernel %s does not fit on this GPU", name);
     kernel->resident_blocks = blocks * gpu->limits.multiprocessors;
     return CW_OK;
+}
+
+cw_status gpu_load_kernel(gpu *gpu, const char *source, const char *name, int threads,
+                          int shared_bytes, gpu_kernel *kernel, cw_error *error) {
+    *kernel = (gpu_kernel){.threads = threads, .shared_bytes = shared_bytes};
+    TRY(load_module(gpu, source, &kernel->module, error));
+    return prepare(gpu, kernel->module, name, kernel, error);
+}
+
+cw_status gpu_find_kernel(gpu *gpu, const gpu_kernel *loaded, const char *name, int threads,
+                          int shared_bytes, gpu_kernel *kernel, cw_error *error) {
+    *kernel = (gpu_kernel){.threads = threads, .shared_bytes = shared_bytes};
+    return prepare(gpu, loaded->module, name, kernel, error);
 }
 
 void gpu_unload_kernel(gpu *gpu, gpu_kernel *kernel) {

@@ -52,6 +52,9 @@ typedef struct gpu_kernel {
 /* Compiles `source`, or takes it from the cache, and readies its function `name`. */
 cw_status gpu_load_kernel(gpu *gpu, const char *source, const char *name, int threads,
                           int shared_bytes, gpu_kernel *kernel, cw_error *error);
+/* Readies another function of the same source. It lasts as long as `loaded`. */
+cw_status gpu_find_kernel(gpu *gpu, const gpu_kernel *loaded, const char *name, int threads,
+                          int shared_bytes, gpu_kernel *kernel, cw_error *error);
 /* Accepts a zeroed kernel. */
 void gpu_unload_kernel(gpu *gpu, gpu_kernel *kernel);
 

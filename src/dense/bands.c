@@ -6,7 +6,8 @@
 #include "base/numbers.h"
 
 enum {
-    BAND_WORDS = 1 << 16
+    BAND_WORDS = 1 << 14,
+    BANDS_PER_THREAD = 8,
 };
 
 typedef struct band_job {
@@ -18,6 +19,17 @@ int64_t dense_band_rows(const dense_grid *grid) {
     /* Back ends pad narrow rows, and work on the padding too. */
     int64_t rows = BAND_WORDS / MAX(grid->row_words, 8);
     return MAX(1, MIN(rows, grid->extent.height));
+}
+
+/* Few enough that the bands stay a small part of the world, however wide its rows. */
+static int band_threads(const dense_grid *grid) {
+    int64_t affordable = grid->extent.height / dense_band_rows(grid) / BANDS_PER_THREAD;
+    return (int)MAX(1, MIN(affordable, pool_threads(grid->setup.pool)));
+}
+
+double dense_band_bytes(const dense_grid *grid) {
+    return (double)(band_threads(grid) * dense_band_rows(grid) * grid->row_words) *
+           sizeof(uint64_t);
 }
 
 static cw_status visit_band(const band_visit *visit, const band *band, cw_error *error) {
@@ -38,6 +50,7 @@ static cw_status band_task(void *context, int64_t index, int worker, cw_error *e
         .first = job->visit->first + index * rows,
         .count = MIN(rows, job->visit->count - index * rows),
         .worker = worker,
+        .progress = worker == 0 ? job->visit->progress : NULL,
     };
     band.rows = malloc((size_t)(band.count * job->grid->row_words) * sizeof *band.rows);
     if (!band.rows)
@@ -53,7 +66,7 @@ cw_status dense_visit_bands(dense_grid *grid, const band_visit *visit, cw_error 
         .task = band_task,
         .context = &(band_job){grid, visit},
         .count = ceil_div(visit->count, dense_band_rows(grid)),
-        .max_threads = visit->in_order ? 1 : 0,
+        .max_threads = visit->in_order ? 1 : band_threads(grid),
         .progress = visit->progress,
         .done_by_job = (double)visit->count,
     };

@@ -8,7 +8,8 @@ typedef struct band {
     dense_grid *grid;
     int64_t first, count; /* rows, counting from 0 */
     uint64_t *rows;
-    int worker; /* of the grid's pool */
+    int worker;         /* of the grid's pool */
+    progress *progress; /* for a slow visit to report to; NULL on other threads */
 } band;
 
 typedef struct band_visit {
@@ -23,6 +24,9 @@ typedef struct band_visit {
 } band_visit;
 
 cw_status dense_visit_bands(dense_grid *grid, const band_visit *visit, cw_error *error);
+
+/* The most memory that the bands of one visit take. */
+double dense_band_bytes(const dense_grid *grid);
 
 /* The most rows that a band has. */
 int64_t dense_band_rows(const dense_grid *grid);

@@ -8,6 +8,10 @@
 #include "base/numbers.h"
 #include "dense/bands.h"
 
+enum {
+    RUNS_BETWEEN_REPORTS = 1 << 16
+};
+
 static cw_status draw_soup(void *soup, const band *band, cw_error *error) {
     (void)error;
     const cw_box *extent = &band->grid->extent;
@@ -92,7 +96,7 @@ static int64_t find_cell(const uint64_t *row, int64_t words, int64_t x, bool ali
 static cw_status send_band(void *context, const band *band, cw_error *error) {
     const run_sink *sink = context;
     const cw_box *extent = &band->grid->extent;
-    int64_t words = band->grid->row_words;
+    int64_t words = band->grid->row_words, runs = 0;
     for (int64_t i = 0; i < band->count; i++) {
         const uint64_t *row = band->rows + i * words;
         for (int64_t x = find_cell(row, words, 0, true); x < extent->width;) {
@@ -100,6 +104,8 @@ static cw_status send_band(void *context, const band *band, cw_error *error) {
             cell_run run = {extent->x + x, extent->y + band->first + i, 0, end - x, 1};
             TRY(sink->put(sink->context, &run, error));
             x = find_cell(row, words, end, true);
+            if (++runs % RUNS_BETWEEN_REPORTS == 0)
+                TRY(progress_report(band->progress, (double)(band->first + i), error));
         }
     }
     return CW_OK;

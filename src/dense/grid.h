@@ -28,6 +28,7 @@ typedef struct dense_setup {
     int depth; /* generations per trip to memory */
     int band_rows;
     tile_shape tile;
+    const struct gpu_limits *pretended_gpu; /* a smaller card, to plan for */
 } dense_setup;
 
 typedef struct dense_grid {

@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/numbers.h"
-#include "dense/grid.h"
+#include "dense/bands.h"
 
 enum {
     CELLS_BETWEEN_REPORTS = 1 << 18
@@ -21,7 +21,8 @@ typedef struct reference_grid {
 static cw_status create(dense_grid *base, cw_error *error) {
     reference_grid *grid = (reference_grid *)base;
     int64_t cells = base->extent.width * base->extent.height;
-    TRY(dense_check_memory(base, 2 * (double)cells, "this machine", memory_available(), error));
+    TRY(dense_check_memory(base, 2 * (double)cells + dense_band_bytes(base), "this machine",
+                           memory_available(), error));
     grid->bytes = (size_t)cells;
     grid->cells = memory_map(grid->bytes);
     grid->next = memory_map(grid->bytes);

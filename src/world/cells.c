@@ -16,8 +16,7 @@ void cw_soup_options_init(cw_soup_options *options, size_t struct_size) {
 cw_status cw_world_fill_soup(cw_world *world, const cw_soup_options *given, cw_error *error) {
     cw_soup_options options;
     cw_soup_options_init(&options, sizeof options);
-    if (given)
-        sized_copy(&options, given);
+    TRY(sized_read(&options, given, error));
     if (!(options.density >= 0 && options.density <= 1))
         return FAIL(error, CW_ERROR_ARGUMENT, "a soup's density is from 0 to 1, not %g",
                     options.density);

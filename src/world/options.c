@@ -12,8 +12,7 @@ void cw_world_options_init(cw_world_options *options, size_t struct_size) {
 cw_status world_read_options(const cw_world_options *given, cw_world_options *options,
                              cw_error *error) {
     cw_world_options_init(options, sizeof *options);
-    if (given)
-        sized_copy(options, given);
+    TRY(sized_read(options, given, error));
     if ((unsigned)options->edges > CW_EDGES_WRAP || (unsigned)options->device > CW_DEVICE_CUDA ||
         (unsigned)options->engine > CW_ENGINE_REFERENCE)
         return FAIL(error, CW_ERROR_ARGUMENT, "unknown edges, engine or device in the options");

@@ -1,4 +1,5 @@
 /* Every kernel compiles, for desktop and data-centre cards. Needs NVRTC, but no GPU. */
+#include "ants/cuda/source.h"
 #include "cuda/nvrtc.h"
 #include "dense/cuda/plan.h"
 #include "dense/cuda/source.h"
@@ -29,6 +30,12 @@ static void dense_kernels(void **state) {
     }
 }
 
+static void ant_kernels(void **state) {
+    char *source;
+    assert_ok(ant_kernel_source(&source, &error));
+    compile_and_free(source, *(int *)*state);
+}
+
 static void a_card_newer_than_the_compiler_gets_ptx(void **state) {
     (void)state;
     gpu_image image;
@@ -57,6 +64,9 @@ int main(void) {
         cmocka_unit_test_prestate(dense_kernels, &turing),
         cmocka_unit_test_prestate(dense_kernels, &ada),
         cmocka_unit_test_prestate(dense_kernels, &hopper),
+        cmocka_unit_test_prestate(ant_kernels, &turing),
+        cmocka_unit_test_prestate(ant_kernels, &ada),
+        cmocka_unit_test_prestate(ant_kernels, &hopper),
         cmocka_unit_test(a_card_newer_than_the_compiler_gets_ptx),
         cmocka_unit_test(failures_say_why),
     };

@@ -77,6 +77,24 @@ static void heights_around_tiles_of_every_shape(void **state) {
     }
 }
 
+/* A slow clock makes passes too long for a launch. */
+static void as_planned_for_small_cards(void **state) {
+    (void)state;
+    static const double clocks[] = {1e5, 1e7, 1e9};
+    dice dice = {.seed = 6};
+    for (int i = 0; i < case_count(24); i++) {
+        const gpu_limits card = {.multiprocessors = (int)roll(&dice, 1, 6),
+                                 .shared_per_block = 48 << 10,
+                                 .clock_hz = clocks[i % 3],
+                                 .blocks_can_meet = i % 2};
+        dense_case test = life_case(&dice, roll(&dice, 900, 1200), roll(&dice, 300, 500));
+        test.setup.pretended_gpu = &card;
+        test.setup.depth = 3;
+        test.setup.tile.lanes = i % 4 < 2 ? 2 : 0;
+        check(&test);
+    }
+}
+
 static void random_rules(void **state) {
     (void)state;
     dice dice = {.seed = 4};
@@ -148,6 +166,7 @@ int main(void) {
         cmocka_unit_test(tiny_worlds_in_a_warp_and_in_tiles),
         cmocka_unit_test(widths_around_groups_and_tiles),
         cmocka_unit_test(heights_around_tiles_of_every_shape),
+        cmocka_unit_test(as_planned_for_small_cards),
         cmocka_unit_test(random_rules),
         cmocka_unit_test(large_worlds_as_planned),
         cmocka_unit_test(an_automatic_world_moves_to_the_gpu),

@@ -159,7 +159,7 @@ static void threads_start_again_after_fork(void **state) {
     cw_world_free(twin);
 }
 
-static void an_older_callers_structs_are_respected(void **state) {
+static void structs_of_other_releases_are_respected(void **state) {
     (void)state;
     cw_world_options options;
     memset(&options, 0xff, sizeof options);
@@ -172,6 +172,17 @@ static void an_older_callers_structs_are_respected(void **state) {
     cw_census_init(&census, offsetof(cw_census, hash));
     assert_ok(cw_world_take_census(world, &census, &error));
     assert_int_equal(census.hash, 7);
+
+    assert_fails(cw_world_fill_soup(world, &(cw_soup_options){.density = 0.1}, &error),
+                 CW_ERROR_ARGUMENT, "_init");
+    struct {
+        cw_soup_options known;
+        int unknown;
+    } newer;
+    cw_soup_options_init(&newer.known, sizeof newer);
+    assert_ok(cw_world_fill_soup(world, &newer.known, &error));
+    newer.unknown = 1;
+    assert_fails(cw_world_fill_soup(world, &newer.known, &error), CW_ERROR_UNSUPPORTED, "not have");
     cw_world_free(world);
 }
 
@@ -204,7 +215,7 @@ int main(void) {
         cmocka_unit_test(seeded_worlds_are_pinned),
         cmocka_unit_test(a_cancelled_world_goes_on),
         cmocka_unit_test(threads_start_again_after_fork),
-        cmocka_unit_test(an_older_callers_structs_are_respected),
+        cmocka_unit_test(structs_of_other_releases_are_respected),
         cmocka_unit_test(bad_options_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL) != 0;

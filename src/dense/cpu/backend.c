@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/numbers.h"
+#include "dense/bands.h"
 #include "dense/cpu/pipeline.h"
 #include "dense/grid.h"
 
@@ -80,7 +81,8 @@ static cw_status create(dense_grid *base, cw_error *error) {
     grid->buffer_bytes = pipeline_row_bytes(&grid->pipeline) * (size_t)base->extent.height;
     grid->ring_bytes =
         (size_t)round_up((int64_t)pipeline_ring_bytes(&grid->pipeline, grid->depth), 4096);
-    double bytes = 2 * (double)grid->buffer_bytes + (double)grid->ring_bytes * grid->threads;
+    double bytes = 2 * (double)grid->buffer_bytes + (double)grid->ring_bytes * grid->threads +
+                   dense_band_bytes(base);
     TRY(dense_check_memory(base, bytes, "this machine", memory_available(), error));
     grid->cells = memory_map(grid->buffer_bytes);
     grid->next = memory_map(grid->buffer_bytes);

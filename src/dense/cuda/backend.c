@@ -15,6 +15,7 @@ static const int WARP_GENERATIONS_PER_LAUNCH = 1 << 18;
 typedef struct cuda_grid {
     dense_grid base;
     gpu *gpu;
+    gpu_limits limits;
     gpu_kernel kernel;
     bool fits_a_warp;
     tile_plan plan;
@@ -37,7 +38,7 @@ static cw_status load_kernel(cuda_grid *grid, cw_error *error) {
         TRY(dense_warp_source(&circuit, &source, error));
         status = gpu_load_kernel(grid->gpu, source, "step_warp", WARP, 0, &grid->kernel, error);
     } else {
-        grid->plan = plan_tiles(setup, &circuit, gpu_limits_of(grid->gpu));
+        grid->plan = plan_tiles(setup, &circuit, &grid->limits);
         const tile_shape *shape = &grid->plan.shape;
         TRY(dense_tiles_source(&circuit, shape, &source, error));
         status = gpu_load_kernel(grid->gpu, source, "step_tiles", shape->threads,
@@ -56,6 +57,7 @@ static cw_status create(dense_grid *base, cw_error *error) {
         .wraps = base->setup.topology.kind == TOPOLOGY_TORUS,
     };
     TRY(gpu_open(base->setup.device_index, &grid->gpu, error));
+    grid->limits = *(base->setup.pretended_gpu ?: gpu_limits_of(grid->gpu));
     size_t bytes = row_bytes(grid) * (size_t)base->extent.height;
     uint64_t available;
     TRY(gpu_free_memory(grid->gpu, &available, error));
@@ -152,11 +154,6 @@ static cw_status write_rows(dense_grid *base, int64_t first, int64_t count, cons
     return status;
 }
 
-static cw_status run_launch(cuda_grid *grid, int blocks, bool blocks_meet, cw_error *error) {
-    TRY(gpu_launch(grid->gpu, &grid->kernel, blocks, blocks_meet, &grid->launch, error));
-    return gpu_wait(grid->gpu, error);
-}
-
 static void finish_passes(cuda_grid *grid, int passes) {
     if (passes % 2) {
         gpu_address old = grid->launch.from;
@@ -168,14 +165,14 @@ static void finish_passes(cuda_grid *grid, int passes) {
 /* One launch takes as many passes as fit in its time; if not even one does, a part of a pass. */
 static cw_status advance_tiles(cuda_grid *grid, uint64_t wanted, progress *progress, double done,
                                cw_error *error) {
-    const gpu_limits *limits = gpu_limits_of(grid->gpu);
+    gpu_limits *limits = &grid->limits;
     dense_launch *launch = &grid->launch;
     int depth = (int)MIN(wanted, (uint64_t)grid->plan.depth);
     tiling tiling = plan_tiling(&grid->base.setup.topology, &grid->plan.shape, depth);
     int64_t generations_in_time =
         (int64_t)(LAUNCH_SECONDS / grid->plan.seconds_per_tile_generation);
     if (tiling.halo == 0)
-        depth = (int)MIN(wanted, (uint64_t)generations_in_time);
+        depth = (int)MIN(wanted, (uint64_t)MAX(generations_in_time, 1));
     int64_t waves_in_time = MAX(1, generations_in_time / depth);
     int64_t passes = waves_in_time / ceil_div(tiling.count, limits->multiprocessors);
     if (!limits->blocks_can_meet && tiling.count > 1)
@@ -196,7 +193,13 @@ static cw_status advance_tiles(cuda_grid *grid, uint64_t wanted, progress *progr
         launch->first_tile = tile;
         launch->end_tile = MIN(tile + tiles_in_time, tiling.count);
         int blocks = (int)MIN(launch->end_tile - tile, grid->kernel.resident_blocks);
-        TRY(run_launch(grid, blocks, passes > 1 && blocks > 1, error));
+        bool blocks_meet = passes > 1 && blocks > 1;
+        cw_status status = gpu_launch(grid->gpu, &grid->kernel, blocks, blocks_meet, launch, error);
+        if (status != CW_OK && blocks_meet) { /* a card that is shared may refuse */
+            limits->blocks_can_meet = false;
+            return advance_tiles(grid, wanted, progress, done, error);
+        }
+        TRY(status ?: gpu_wait(grid->gpu, error));
         launch->arrivals_before += (unsigned)((passes - 1) * blocks);
     }
     finish_passes(grid, (int)passes);
@@ -208,7 +211,8 @@ static cw_status advance(dense_grid *base, uint64_t wanted, uint64_t *taken, pro
     cuda_grid *grid = (cuda_grid *)base;
     if (grid->fits_a_warp) {
         grid->launch.generations = (int)MIN(wanted, (uint64_t)WARP_GENERATIONS_PER_LAUNCH);
-        TRY(run_launch(grid, 1, false, error));
+        TRY(gpu_launch(grid->gpu, &grid->kernel, 1, false, &grid->launch, error));
+        TRY(gpu_wait(grid->gpu, error));
         finish_passes(grid, 1);
     } else {
         TRY(advance_tiles(grid, wanted, progress, done, error));

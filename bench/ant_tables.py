@@ -1,0 +1,66 @@
+"""The ant census: beside the baselines, and against the number of lanes."""
+
+import json
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+from measuring import Bench, print_header, print_row, rate_text, seconds_text
+
+
+def sweep(bench: Bench, *arguments: object, jobs: str = "") -> dict[str, float]:
+    """The sweep's statistics, and the whole process's `seconds`."""
+    with tempfile.TemporaryDirectory() as folder:
+        stats = Path(folder) / "stats.json"
+        command = [bench.build / "cellwarp", "ants", "sweep", *arguments, "--stats", stats]
+        start = time.perf_counter()
+        subprocess.run(
+            [str(word) for word in command], input=jobs.encode(), stdout=subprocess.PIPE, check=True
+        )
+        return {**json.loads(stats.read_text()), "seconds": time.perf_counter() - start}
+
+
+def census_row(bench: Bench, name: str, kernel: str, longest: int, steps: int) -> None:
+    device = ("--device", "cuda") if kernel == "cuda" else ("--device", "cpu", "--threads", 1)
+    counts = {sweep(bench, 2, longest, steps, *device)["steps"]}  # this also compiles the kernel
+
+    def baseline() -> float:
+        result = bench.measure("plain-ants", kernel=kernel, longest=longest, steps=steps)
+        counts.add(result["steps"])
+        return result["seconds"]
+
+    theirs, ours = bench.interleaved(
+        baseline, lambda: sweep(bench, 2, longest, steps, *device)["seconds"]
+    )
+    (total,) = counts  # both must have taken the same steps
+    times = [seconds_text(theirs), seconds_text(ours)]
+    work = f"`2 {longest} {steps:.0e}`".replace("e+0", "e")
+    print_row(name, work, *times, f"{theirs / ours:.1f}x", rate_text(total / ours))
+
+
+def census(bench: Bench) -> None:
+    columns = ("baseline, stepping only", "cellwarp, whole process", "ratio", "steps a second")
+    print_header("The ant census", "on", "sweep", *columns)
+    steps = 10**7 if bench.quick else 10**8
+    census_row(bench, "one core", "c", 6, steps // 5)
+    if bench.has("cuda"):
+        census_row(bench, "CUDA", "cuda", 12, steps)
+
+
+def lanes(bench: Bench) -> None:
+    if not bench.has("cuda"):
+        print("\nAnt lanes: skipped, no GPU")
+        return
+
+    def rate(count: int) -> float:
+        # The rules of 16 letters, in a scattered order, as many as there are lanes.
+        numbers = (2 * (i * 12347 % 32767) + 1 for i in range(1, count + 1))
+        jobs = "\n".join("".join("LR"[n >> i & 1] for i in range(16)) for n in numbers)
+        stats = sweep(bench, "-", "-", "4e6", "--device", "cuda", "--lanes", count, jobs=jobs)
+        return stats["steps"] / stats["walk_seconds"]
+
+    print_header("Ant steps a second on CUDA", "lanes", "median", "least", "most")
+    for count in (1, 64, 512, 1024, 2048, 4096, 6144, 12288):
+        rates = sorted(rate(count) for _ in range(bench.rounds))
+        print_row(count, *map(rate_text, (rates[len(rates) // 2], rates[0], rates[-1])))

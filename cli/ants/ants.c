@@ -1,0 +1,17 @@
+#include "command.h"
+
+static const command commands[] = {
+    {"sweep", "run every rule of some lengths, or a list of jobs, and report the highways",
+     ants_sweep_main},
+    {0},
+};
+
+int ants_main(int argc, const char **argv) {
+    static const command_group group = {
+        .name = "cellwarp ants",
+        .examples = "  cellwarp ants sweep 2 8 1e6 1024\n"
+                    "  echo RRLR | cellwarp ants sweep - - 1e8\n",
+        .commands = commands,
+    };
+    return command_dispatch(&group, argc, argv);
+}

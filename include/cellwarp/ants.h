@@ -1,0 +1,93 @@
+/* Langton's ants, many at once. docs/ants.md defines every result exactly.
+ *
+ * A rule is a word of 1 to 128 letters L and R, in either case. On colour c the ant turns as letter
+ * c says, paints the cell (c + 1) mod n, and moves on. It starts in the board's middle, heading
+ * north. Results never depend on the device or on how the work is cut up. */
+#ifndef CELLWARP_ANTS_H
+#define CELLWARP_ANTS_H
+
+#include <cellwarp/common.h>
+#include <cellwarp/device.h>
+
+typedef struct cw_ant_job {
+    size_t struct_size;
+    const char *rule;
+    uint64_t max_steps; /* at most 2^62 */
+    bool seeded;        /* false (default): a blank board */
+    uint64_t seed;      /* of the board's random colours */
+} cw_ant_job;
+
+CW_API void cw_ant_job_init(cw_ant_job *job, size_t struct_size);
+
+/* Says what is wrong with a job, without running it. */
+CW_API cw_status cw_ant_job_check(const cw_ant_job *job, cw_error *error);
+
+typedef struct cw_ant_result {
+    size_t struct_size;
+    int colours;
+    bool escaped; /* it left the board; otherwise its budget ran out */
+    uint64_t steps;
+    int64_t width, height; /* of the box of the cells that it stood on */
+    /* The rest is a heuristic's guess, from the last 250,000 positions. */
+    int64_t tail_period; /* of the motion at the end; 0 for none */
+    int64_t period;      /* of the highway that it escaped on; 0 for none */
+    int64_t dx, dy;      /* how far it moves in a period */
+    int64_t onset;       /* the step at which that began; -1 for none, and on a seeded board */
+} cw_ant_result;
+
+CW_API void cw_ant_result_init(cw_ant_result *result, size_t struct_size);
+
+/* How a sweep went. */
+typedef struct cw_ant_stats {
+    size_t struct_size;
+    char device[16]; /* "cpu" or "cuda:N" */
+    int lanes;
+    uint64_t pool_tiles;
+    uint64_t jobs, steps; /* of the results given */
+    uint64_t requeues;    /* jobs started again because the pool ran dry */
+    uint64_t peak_memory; /* bytes of lanes and of tiles in use, on the device that walked */
+    double start_seconds; /* opening the device, compiling and allocating */
+    double walk_seconds;
+    double detect_seconds; /* on a GPU, these overlap the walking */
+    double total_seconds;
+} cw_ant_stats;
+
+CW_API void cw_ant_stats_init(cw_ant_stats *stats, size_t struct_size);
+
+typedef struct cw_ant_options {
+    size_t struct_size;
+    int64_t grid;   /* the board's side, from 1 to 131072; 8192 by default */
+    bool reference; /* use the slow, plain walker, on one CPU thread */
+    cw_device device;
+    int device_index;
+    int threads;         /* CPU threads; 0 (default): one per core */
+    uint64_t max_memory; /* bytes; 0 (default): two fifths of what is free on the device */
+    /* These three affect only speed and memory. 0 (default) sizes each from the device. */
+    int lanes;             /* ants that walk at once; at most 2^20 */
+    uint64_t slice;        /* steps that they take between looks at them; at most 2^30 */
+    uint64_t pool_tiles;   /* 64x64-cell tiles, of 4 KiB, that all their boards share */
+    uint64_t planned_jobs; /* only for the progress of a stream; 0 (default): unknown */
+    cw_progress_fn progress;
+    void *progress_user;
+    cw_ant_stats *stats; /* filled in at the end, also after a failure; NULL by default */
+} cw_ant_options;
+
+CW_API void cw_ant_options_init(cw_ant_options *options, size_t struct_size);
+
+/* Runs `count` jobs, and puts the result of jobs[i] in results[i]. All jobs are checked first. Of
+ * the results, only the first needs setting up. `options` may be NULL. */
+CW_API cw_status cw_ants_sweep(const cw_ant_job *jobs, size_t count, const cw_ant_options *options,
+                               cw_ant_result *results, cw_error *error);
+
+/* Fills in the next job, or returns false when there are no more. The job's rule must last until
+ * the next call. */
+typedef bool (*cw_ant_job_fn)(void *user, cw_ant_job *job);
+
+/* Takes results in job order. The job's rule is in upper case. Return false to cancel. */
+typedef bool (*cw_ant_result_fn)(void *user, const cw_ant_job *job, const cw_ant_result *result);
+
+/* The same for any number of jobs, in bounded memory. */
+CW_API cw_status cw_ants_sweep_stream(cw_ant_job_fn next_job, cw_ant_result_fn take_result,
+                                      void *user, const cw_ant_options *options, cw_error *error);
+
+#endif

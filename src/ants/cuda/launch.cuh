@@ -1,0 +1,25 @@
+/* What the host tells the ant kernels. Compiled as C and as CUDA. */
+#ifndef ANTS_CUDA_LAUNCH_CUH
+#define ANTS_CUDA_LAUNCH_CUH
+
+enum {
+    WARP = 32,
+    /* Fewer would spend the multiprocessor's issue slots; more would wait on each other's scrolls.
+     */
+    ANTS_PER_WARP = 4,
+    NO_LANE = -1,
+};
+
+/* Device addresses, and the board's size. */
+typedef struct ant_launch {
+    unsigned long long lanes, logs, directories;
+    unsigned long long seats; /* ANTS_PER_WARP lane numbers for each warp, all of one direction */
+    unsigned long long spent; /* a board for each block of the release kernel */
+    unsigned long long tiles; /* a spare one for blocks that a board lacks, then the pool */
+    unsigned long long free_list; /* entry i is a tile's number xor i: zeros list all in order */
+    unsigned long long tiles_taken;
+    unsigned pool_tiles;
+    int grid, tiles_across;
+} ant_launch;
+
+#endif

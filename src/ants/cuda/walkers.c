@@ -1,0 +1,164 @@
+/* The GPU's lanes. The boards stay on the device; the lanes go there and back with each slice. */
+#include "ants/walkers.h"
+
+#include <stdlib.h>
+
+#include "ants/cuda/launch.cuh"
+#include "ants/cuda/source.h"
+#include "base/error.h"
+#include "base/numbers.h"
+#include "cuda/gpu.h"
+
+/* About 30 ms on any card, as a step is bound by the latency of shared memory. */
+static const uint64_t DEFAULT_SLICE = 1 << 20;
+static const int RELEASE_THREADS = 256;
+/* Up to so many warps on a multiprocessor hardly slow each other. */
+static const int UNCROWDED_WARPS = 8;
+
+typedef struct candidate {
+    unsigned scrolls;
+    int lane;
+} candidate;
+
+typedef struct cuda_walkers {
+    walkers base;
+    gpu *gpu;
+    gpu_kernel walk, release;
+    gpu_address memory;
+    ant_launch launch;
+    candidate *candidates;
+    int *seats;
+} cuda_walkers;
+
+/* Places the arrays in one allocation that starts at `start`, and returns its size. */
+static size_t lay_out(cuda_walkers *self, gpu_address start) {
+    const walkers *base = &self->base;
+    ant_launch *launch = &self->launch;
+    size_t lanes = (size_t)base->lane_count, used = 0;
+    const struct {
+        unsigned long long *address;
+        size_t bytes;
+    } arrays[] = {
+        {&launch->tiles, ((size_t)base->pool_tiles + 1) * TILE_BYTES},
+        {&launch->free_list, base->pool_tiles * sizeof(uint32_t)},
+        {&launch->tiles_taken, sizeof(uint32_t)},
+        {&launch->directories, lanes * walkers_directory_bytes(base)},
+        {&launch->logs, lanes * LOG_RUNS * sizeof(uint16_t)},
+        {&launch->lanes, lanes * sizeof(ant_lane)},
+        {&launch->seats, lanes * ANTS_PER_WARP * sizeof(int)},
+        {&launch->spent, lanes * sizeof(spent_board)},
+    };
+    for (size_t i = 0; i < COUNT_OF(arrays); i++) {
+        *arrays[i].address = start + used;
+        used += (size_t)round_up((int64_t)arrays[i].bytes, 256);
+    }
+    return used;
+}
+
+static cw_status load_kernels(cuda_walkers *self, cw_error *error) {
+    char *source;
+    TRY(ant_kernel_source(&source, error));
+    cw_status status = gpu_load_kernel(self->gpu, source, "walk_ants", WARP, 0, &self->walk, error);
+    free(source);
+    return status
+               ?: gpu_find_kernel(self->gpu, &self->walk, "release_boards", RELEASE_THREADS, 0,
+                                  &self->release, error);
+}
+
+static cw_status create(walkers *base, const walkers_setup *setup, cw_error *error) {
+    cuda_walkers *self = (cuda_walkers *)base;
+    base->slice = base->slice ?: DEFAULT_SLICE;
+    TRY(gpu_open(setup->options->device_index, &self->gpu, error));
+    TRY(load_kernels(self, error));
+    uint64_t available;
+    TRY(gpu_free_memory(self->gpu, &available, error));
+    /* One warp is kept back, as the ants that walk backwards cannot share one with the others. */
+    int best_lanes = MAX(1, self->walk.resident_blocks - 1) * ANTS_PER_WARP;
+    TRY(walkers_plan(base, setup, best_lanes, "the GPU", available, error));
+
+    self->launch = (ant_launch){
+        .pool_tiles = base->pool_tiles, .grid = base->grid, .tiles_across = base->tiles_across};
+    TRY(gpu_allocate(self->gpu, lay_out(self, 0), &self->memory, error));
+    lay_out(self, self->memory);
+    self->candidates = calloc((size_t)base->lane_count, sizeof *self->candidates);
+    self->seats = calloc((size_t)base->lane_count * ANTS_PER_WARP, sizeof *self->seats);
+    return self->candidates && self->seats ? CW_OK : FAIL_MEMORY(error);
+}
+
+static void destroy(walkers *base) {
+    cuda_walkers *self = (cuda_walkers *)base;
+    gpu_release(self->gpu, self->memory);
+    gpu_unload_kernel(self->gpu, &self->walk);
+    gpu_close(self->gpu);
+    free(self->candidates);
+    free(self->seats);
+}
+
+static int most_scrolls_first(const void *a, const void *b) {
+    const candidate *first = a, *second = b;
+    return (first->scrolls < second->scrolls) - (first->scrolls > second->scrolls);
+}
+
+/* The slowest warp sets a slice's time, and a scroll holds up its whole warp. So the ants that
+ * scroll most each get a warp, and the calmest and fewest companions. Returns the warps used. */
+static int seat_ants(cuda_walkers *self, bool backward, int most_warps, int *seats) {
+    const walkers *base = &self->base;
+    int count = 0;
+    for (int lane = 0; lane < base->lane_count; lane++)
+        if (base->lanes[lane].steps_wanted && base->lanes[lane].backward == backward)
+            self->candidates[count++] = (candidate){base->lanes[lane].scrolls, lane};
+    qsort(self->candidates, (size_t)count, sizeof(candidate), most_scrolls_first);
+
+    int warps = MAX((int)ceil_div(count, ANTS_PER_WARP), MIN(count, most_warps));
+    for (int i = 0; i < warps * ANTS_PER_WARP; i++)
+        seats[i] = NO_LANE;
+    for (int i = 0; i < count; i++) {
+        int others = i - warps, companions = ANTS_PER_WARP - 1;
+        int warp = others < 0 ? i : warps - 1 - others / companions;
+        seats[warp * ANTS_PER_WARP + (others < 0 ? 0 : 1 + others % companions)] =
+            self->candidates[i].lane;
+    }
+    return warps;
+}
+
+static cw_status begin_slice(walkers *base, cw_error *error) {
+    cuda_walkers *self = (cuda_walkers *)base;
+    gpu *gpu = self->gpu;
+    ant_launch *launch = &self->launch;
+    if (base->spent_count) {
+        TRY(gpu_upload(gpu, launch->spent, base->spent,
+                       (size_t)base->spent_count * sizeof(spent_board), error));
+        TRY(gpu_launch(gpu, &self->release, base->spent_count, false, launch, error));
+    }
+    int roomy =
+        MIN(gpu_limits_of(gpu)->multiprocessors * UNCROWDED_WARPS, self->walk.resident_blocks);
+    int warps = seat_ants(self, true, 0, self->seats);
+    warps += seat_ants(self, false, roomy - warps, self->seats + (ptrdiff_t)warps * ANTS_PER_WARP);
+    TRY(gpu_upload(gpu, launch->lanes, base->lanes, (size_t)base->lane_count * sizeof(ant_lane),
+                   error));
+    if (!warps)
+        return CW_OK;
+    TRY(gpu_upload(gpu, launch->seats, self->seats, (size_t)warps * ANTS_PER_WARP * sizeof(int),
+                   error));
+    return gpu_launch(gpu, &self->walk, warps, false, launch, error);
+}
+
+static cw_status finish_slice(walkers *base, cw_error *error) {
+    cuda_walkers *self = (cuda_walkers *)base;
+    TRY(gpu_download(self->gpu, base->lanes, self->launch.lanes,
+                     (size_t)base->lane_count * sizeof(ant_lane), error));
+    return gpu_download(self->gpu, &base->tiles_in_use, self->launch.tiles_taken, sizeof(uint32_t),
+                        error);
+}
+
+static cw_status fetch_logs(walkers *base, int first, int count, cw_error *error) {
+    cuda_walkers *self = (cuda_walkers *)base;
+    size_t offset = (size_t)first * LOG_RUNS, entries = (size_t)count * LOG_RUNS;
+    return gpu_download(self->gpu, base->logs + offset,
+                        self->launch.logs + offset * sizeof(uint16_t), entries * sizeof(uint16_t),
+                        error);
+}
+
+const walkers_backend walkers_cuda = {
+    sizeof(cuda_walkers), create, destroy, begin_slice, finish_slice, fetch_logs,
+};

@@ -1,0 +1,105 @@
+/* One ant in flight, and its board. Compiled as C and as CUDA, so it uses no headers.
+ *
+ * A board is a directory of tiles, taken from a pool on first touch. A tile is four blocks of 32x32
+ * cells. The ant walks in a window of 2x2 blocks, copied into fast memory, which scrolls by a block
+ * when the ant nears its edge. An L/R ant alternates axes, so from MARGIN cells inside the window
+ * it can take a RUN of steps with no check at all.
+ *
+ * A cell is its colour, with the sign bit set if that colour turns right. So the next move hangs
+ * on the cell alone, and looking up the next colour can wait. */
+#ifndef ANTS_LANE_CUH
+#define ANTS_LANE_CUH
+
+enum {
+    BLOCK_SIDE = 32,
+    BLOCK_BYTES = BLOCK_SIDE * BLOCK_SIDE,
+    TILE_SIDE = 2 * BLOCK_SIDE,
+    TILE_BYTES = TILE_SIDE * TILE_SIDE,
+    WINDOW_SIDE = 2 * BLOCK_SIDE,
+    WINDOW_BYTES = WINDOW_SIDE * WINDOW_SIDE,
+    RUN = 16,
+    MARGIN = RUN / 2,
+    TURNS_RIGHT = 0x80,
+
+    /* Each lane logs its moves (highway.h) in a ring, a run to an entry, the first move highest. */
+    LOG_RUNS = 1 << 14,
+    LOG_MOVES = LOG_RUNS * RUN,
+};
+
+typedef enum lane_status {
+    LANE_WALKING,
+    LANE_ESCAPED, /* x and y are the last cell on the board */
+    LANE_STARVED, /* the pool ran dry; it can go on once there are tiles */
+} lane_status;
+
+typedef struct lane_box {
+    int left, top, right, bottom;
+} lane_box;
+
+typedef struct ant_lane {
+    unsigned long long turns_right[2];
+    unsigned long long seed;
+    int colours;
+    int seeded;
+    /* An ant walks backwards, undoing its steps, by painting the colour before and turning the
+     * other way. It then takes no tiles: it reads only cells where it has been. */
+    int backward;
+
+    lane_status status;
+    unsigned long long steps; /* the next move is sideways if this is even */
+    unsigned steps_wanted;    /* in this slice; 0 for a lane that stands still */
+    unsigned recent_moves;    /* the last in bit 0, which is so the heading */
+    int x, y;                 /* from the board's corner */
+    lane_box box;             /* of the cells stood on */
+    unsigned scrolls;         /* in the last slice */
+} ant_lane;
+
+/* A board whose tiles go back to the pool. */
+typedef struct spent_board {
+    int lane;
+    lane_box tiles; /* holds all that it took, in directory coordinates */
+} spent_board;
+
+static inline unsigned char cell_of_colour(const ant_lane *lane, unsigned colour) {
+    unsigned long long letters = colour < 64 ? lane->turns_right[0] : lane->turns_right[1];
+    return (unsigned char)(colour | (letters >> colour % 64 & 1) * TURNS_RIGHT);
+}
+
+static inline unsigned char cell_after_visit(const ant_lane *lane, unsigned colour) {
+    unsigned colours = (unsigned)lane->colours;
+    return cell_of_colour(lane, (colour + (lane->backward ? colours - 1 : 1)) % colours);
+}
+
+static inline unsigned long long split_mix(unsigned long long z) {
+    z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9ULL;
+    z = (z ^ z >> 27) * 0x94D049BB133111EBULL;
+    return z ^ z >> 31;
+}
+
+/* Byte `index` of a seeded board's new tile, whose corner is at (x, y) from the start. */
+static inline unsigned char seeded_cell(const ant_lane *lane, int x, int y, int index) {
+    x += index / BLOCK_BYTES % 2 * BLOCK_SIDE + index % BLOCK_SIDE;
+    y += index / BLOCK_BYTES / 2 * BLOCK_SIDE + index % BLOCK_BYTES / BLOCK_SIDE;
+    unsigned long long key = (unsigned long long)(unsigned)x << 32 | (unsigned)y;
+    unsigned long long random = split_mix(split_mix(lane->seed ^ 0x2545F4914F6CDD1DULL) ^ key);
+    /* The remainder in 32-bit parts, as a GPU has no 64-bit division. */
+    unsigned n = (unsigned)lane->colours, carry = (0xffffffffU % n + 1) % n;
+    return cell_of_colour(lane, ((unsigned)(random >> 32) % n * carry + (unsigned)random % n) % n);
+}
+
+/* Where the block with its corner at (x, y) is in its tile. */
+static inline int block_offset(int x, int y) {
+    return ((y & BLOCK_SIDE) * 2 + (x & BLOCK_SIDE)) * BLOCK_SIDE;
+}
+
+/* The corner of a window that has this coordinate in its middle half. */
+static inline int window_around(int coordinate) {
+    return (coordinate - BLOCK_SIDE / 2) & -BLOCK_SIDE;
+}
+
+/* -1, 0 or 1: which way the window must scroll for an ant at this place in it. */
+static inline int scroll_needed(int place) {
+    return (place >= WINDOW_SIDE - MARGIN) - (place < MARGIN);
+}
+
+#endif

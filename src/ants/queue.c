@@ -1,0 +1,76 @@
+#include "ants/queue.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "base/numbers.h"
+
+cw_status queue_open(job_queue *queue, int64_t capacity, cw_error *error) {
+    queue->capacity = capacity;
+    queue->ring = calloc((size_t)capacity, sizeof *queue->ring);
+    return queue->ring ? queue_advance(queue, error) : FAIL_MEMORY(error);
+}
+
+void queue_close(job_queue *queue) {
+    free(queue->ring);
+}
+
+queued_job *queue_at(const job_queue *queue, int64_t number) {
+    return &queue->ring[number % queue->capacity];
+}
+
+int64_t queue_take(job_queue *queue) {
+    int64_t number = MAX(queue->first_waiting, queue->delivered);
+    while (number < queue->read && queue_at(queue, number)->state != JOB_WAITING)
+        number++;
+    queue->first_waiting = number;
+    if (number == queue->read)
+        return -1;
+    queued_job *taken = queue_at(queue, number);
+    taken->state = JOB_RUNNING;
+    cw_ant_result_init(&taken->result, sizeof taken->result);
+    return number;
+}
+
+void queue_put_back(job_queue *queue, int64_t number) {
+    queue_at(queue, number)->state = JOB_WAITING;
+    queue->first_waiting = MIN(queue->first_waiting, number);
+}
+
+static cw_status deliver(job_queue *queue, const queued_job *done, cw_error *error) {
+    char rule[ANT_MAX_COLOURS + 1];
+    ant_job_spell_rule(&done->job, rule);
+    cw_ant_job job = {sizeof job, rule, done->job.max_steps, done->job.seeded, done->job.seed};
+    queue->delivered++;
+    queue->steps_delivered += done->result.steps;
+    if (queue->take_result(queue->user, &job, &done->result))
+        return CW_OK;
+    return FAIL(error, CW_CANCELLED, "cancelled while sweeping");
+}
+
+static cw_status read_job(job_queue *queue, cw_error *error) {
+    cw_ant_job given;
+    cw_ant_job_init(&given, sizeof given);
+    queue->exhausted = !queue->next_job(queue->user, &given);
+    if (queue->exhausted)
+        return CW_OK;
+    queued_job *queued = queue_at(queue, queue->read++);
+    queued->state = JOB_WAITING;
+    cw_status status = ant_job_read(&given, &queued->job, error);
+    if (status != CW_OK)
+        error_prefix(error, "job %" PRId64 ": ", queue->read);
+    return status;
+}
+
+cw_status queue_advance(job_queue *queue, cw_error *error) {
+    while (queue->delivered < queue->read && queue_at(queue, queue->delivered)->state == JOB_DONE)
+        TRY(deliver(queue, queue_at(queue, queue->delivered), error));
+    while (!queue->exhausted && queue->read - queue->delivered < queue->capacity)
+        TRY(read_job(queue, error));
+    return CW_OK;
+}
+
+bool queue_is_finished(const job_queue *queue) {
+    return queue->exhausted && queue->delivered == queue->read;
+}

@@ -1,0 +1,115 @@
+#include "ants/reference.h"
+
+#include <stdlib.h>
+
+#include "ants/highway.h"
+#include "base/bits.h"
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/numbers.h"
+
+enum {
+    STEPS_AT_A_TIME = 1 << 20
+};
+
+typedef struct walk {
+    const ant_job *job;
+    int64_t grid;
+    uint8_t *visits; /* of each cell, modulo the number of colours */
+    uint64_t *moves; /* all of them, oldest first; see highway.h */
+    int64_t x, y, dx, dy;
+    int64_t left, top, right, bottom;
+    int64_t steps;
+    bool escaped;
+} walk;
+
+static uint64_t mix(uint64_t z) {
+    z = (z ^ z >> 30) * UINT64_C(0xBF58476D1CE4E5B9);
+    z = (z ^ z >> 27) * UINT64_C(0x94D049BB133111EB);
+    return z ^ z >> 31;
+}
+
+static int background(const ant_job *job, int64_t x, int64_t y) {
+    if (!job->seeded)
+        return 0;
+    uint64_t key = (uint64_t)(uint32_t)x << 32 | (uint32_t)y;
+    return (int)(mix(mix(job->seed ^ UINT64_C(0x2545F4914F6CDD1D)) ^ key) % (uint64_t)job->colours);
+}
+
+static void step(walk *ant) {
+    const ant_job *job = ant->job;
+    uint8_t *visits = &ant->visits[ant->y * ant->grid + ant->x];
+    int start = background(job, ant->x - ant->grid / 2, ant->y - ant->grid / 2);
+    bool right = bits_test(job->turns_right, (start + *visits) % job->colours);
+    *visits = (uint8_t)((*visits + 1) % job->colours);
+
+    int64_t dx = right ? -ant->dy : ant->dy, dy = right ? ant->dx : -ant->dx;
+    ant->dx = dx;
+    ant->dy = dy;
+    ant->x += dx;
+    ant->y += dy;
+    bits_put(ant->moves, ant->steps++, dx + dy < 0);
+
+    ant->escaped = ant->x < 0 || ant->x >= ant->grid || ant->y < 0 || ant->y >= ant->grid;
+    if (ant->escaped)
+        return;
+    ant->left = MIN(ant->left, ant->x);
+    ant->top = MIN(ant->top, ant->y);
+    ant->right = MAX(ant->right, ant->x);
+    ant->bottom = MAX(ant->bottom, ant->y);
+}
+
+static cw_status walk_to_the_end(walk *ant, progress *progress, double done, cw_error *error) {
+    int64_t budget = (int64_t)ant->job->max_steps, capacity = 0;
+    while (ant->steps < budget && !ant->escaped) {
+        int64_t stop = MIN(budget, ant->steps + STEPS_AT_A_TIME);
+        if (stop > capacity) {
+            capacity = round_up(2 * stop, 64);
+            uint64_t *grown = realloc(ant->moves, (size_t)capacity / 8);
+            if (!grown)
+                return FAIL_MEMORY(error);
+            ant->moves = grown;
+        }
+        while (ant->steps < stop && !ant->escaped)
+            step(ant);
+        TRY(progress_report(progress, done, error));
+    }
+    return CW_OK;
+}
+
+static void judge(walk *ant, cw_ant_result *result) {
+    for (int64_t older = 0, newer = ant->steps - 1; older < newer; older++, newer--) {
+        bool move = bits_test(ant->moves, older);
+        bits_put(ant->moves, older, bits_test(ant->moves, newer));
+        bits_put(ant->moves, newer, move);
+    }
+    result->colours = ant->job->colours;
+    result->escaped = ant->escaped;
+    result->steps = (uint64_t)ant->steps;
+    result->width = ant->right - ant->left + 1;
+    result->height = ant->bottom - ant->top + 1;
+    highway_detect(ant->moves, result);
+    if (result->period && !ant->job->seeded) {
+        onset_search search;
+        onset_begin(&search, result, ant->moves, ant->steps);
+        result->onset = search.onset;
+    }
+}
+
+cw_status ant_walk_reference(const ant_job *job, const cw_ant_options *options,
+                             cw_ant_result *result, progress *progress, double done,
+                             cw_error *error) {
+    int64_t grid = options->grid, start = grid / 2;
+    TRY(memory_check("the reference walker's board", (double)(grid * grid), "this machine",
+                     memory_available(), options->max_memory, error));
+    walk ant = {.job = job, .grid = grid, .visits = calloc((size_t)grid, (size_t)grid), .dy = -1};
+    ant.x = ant.y = ant.left = ant.top = ant.right = ant.bottom = start;
+    if (!ant.visits)
+        return FAIL_MEMORY(error);
+    cw_status status = walk_to_the_end(&ant, progress, done, error);
+    if (status == CW_OK)
+        judge(&ant, result);
+    free(ant.visits);
+    free(ant.moves);
+    return status;
+}

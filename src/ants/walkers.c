@@ -1,0 +1,99 @@
+#include "ants/walkers.h"
+
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/numbers.h"
+
+/* Of the free memory; so a second sweep beside this one gets a fair pool too. */
+static const double DEFAULT_SHARE = 0.4;
+static const double MAX_POOL_TILES = 1 << 29;
+static const size_t LOG_BYTES = LOG_RUNS * sizeof(uint16_t);
+
+size_t walkers_directory_bytes(const walkers *walkers) {
+    return (size_t)walkers->tiles_across * (size_t)walkers->tiles_across * sizeof(uint32_t);
+}
+
+static double lane_bytes(const walkers *walkers) {
+    return (double)(walkers_directory_bytes(walkers) + LOG_BYTES + sizeof(ant_lane));
+}
+
+uint64_t walkers_memory_in_use(const walkers *walkers) {
+    return (uint64_t)(walkers->lane_count * lane_bytes(walkers)) +
+           (uint64_t)walkers->tiles_in_use * TILE_BYTES;
+}
+
+/* A window starts on up to four tiles. A scroll adds up to two, and on each axis they are over
+ * a run apart. */
+static double most_tiles_of_a_job(const walkers *walkers, uint64_t steps) {
+    return MIN((double)walkers->tiles_across * walkers->tiles_across, 8 + 4 * (double)steps / RUN);
+}
+
+cw_status walkers_plan(walkers *walkers, const walkers_setup *setup, int best_lanes,
+                       const char *where, uint64_t available, cw_error *error) {
+    const cw_ant_options *options = setup->options;
+    double budget = options->max_memory ? MIN((double)options->max_memory, 0.9 * (double)available)
+                                        : DEFAULT_SHARE * (double)available;
+    double affordable = MAX(1, budget / 4 / lane_bytes(walkers));
+    int lanes = options->lanes ?: (int)MIN(best_lanes, affordable);
+    walkers->lane_count = (int)MAX(1, MIN(lanes, setup->most_jobs));
+
+    const double tile_bytes = TILE_BYTES + sizeof(uint32_t);
+    double for_lanes = walkers->lane_count * lane_bytes(walkers);
+    double tiles = options->pool_tiles ? (double)options->pool_tiles
+                                       : MAX(4, (budget - for_lanes) / tile_bytes);
+    tiles = MIN(tiles, walkers->lane_count * most_tiles_of_a_job(walkers, setup->most_steps));
+    walkers->pool_tiles = (uint32_t)MIN(tiles, MAX_POOL_TILES);
+    return memory_check("the sweep", for_lanes + walkers->pool_tiles * tile_bytes, where, available,
+                        options->max_memory, error);
+}
+
+static cw_status allocate_lanes(walkers *walkers, cw_error *error) {
+    size_t count = (size_t)walkers->lane_count;
+    walkers->lanes = calloc(count, sizeof *walkers->lanes);
+    walkers->spent = calloc(count, sizeof *walkers->spent);
+    walkers->logs = memory_map(count * LOG_BYTES);
+    return walkers->lanes && walkers->spent && walkers->logs ? CW_OK : FAIL_MEMORY(error);
+}
+
+cw_status walkers_create(const walkers_backend *backend, const walkers_setup *setup,
+                         walkers **created, cw_error *error) {
+    *created = NULL;
+    walkers *walkers = calloc(1, backend->size);
+    if (!walkers)
+        return FAIL_MEMORY(error);
+    walkers->backend = backend;
+    walkers->threads = setup->threads;
+    walkers->grid = (int)setup->options->grid;
+    walkers->tiles_across = (int)ceil_div(walkers->grid, TILE_SIDE);
+    walkers->slice = setup->options->slice;
+    cw_status status = backend->create(walkers, setup, error) ?: allocate_lanes(walkers, error);
+    if (status == CW_OK)
+        *created = walkers;
+    else
+        walkers_destroy(walkers);
+    return status;
+}
+
+void walkers_destroy(walkers *walkers) {
+    if (!walkers)
+        return;
+    walkers->backend->destroy(walkers);
+    free(walkers->lanes);
+    free(walkers->spent);
+    memory_unmap(walkers->logs, (size_t)walkers->lane_count * LOG_BYTES);
+    free(walkers);
+}
+
+void walkers_release(walkers *walkers, int lane) {
+    const lane_box *box = &walkers->lanes[lane].box;
+    const int last = walkers->tiles_across - 1;
+    /* The window reaches less than a tile beyond the ant. */
+    walkers->spent[walkers->spent_count++] = (spent_board){
+        lane,
+        {MAX(box->left / TILE_SIDE - 1, 0), MAX(box->top / TILE_SIDE - 1, 0),
+         MIN(box->right / TILE_SIDE + 1, last), MIN(box->bottom / TILE_SIDE + 1, last)},
+    };
+    walkers->lanes[lane].steps_wanted = 0;
+}

@@ -1,0 +1,65 @@
+/* A set of lanes that walk in slices, on the CPU or a GPU. The sweep decides what they do. */
+#ifndef ANTS_WALKERS_H
+#define ANTS_WALKERS_H
+
+#include <cellwarp/ants.h>
+
+#include "ants/lane.cuh"
+#include "base/pool.h"
+
+/* What sizes the lanes and the pool. */
+typedef struct walkers_setup {
+    const cw_ant_options *options;
+    pool *threads;
+    int64_t most_jobs;   /* no more lanes than this are of use */
+    uint64_t most_steps; /* nor more tiles than such a job can touch */
+} walkers_setup;
+
+typedef struct walkers {
+    const struct walkers_backend *backend;
+    pool *threads;
+    int grid, tiles_across;
+    int lane_count;
+    uint64_t slice;
+    uint32_t pool_tiles, tiles_in_use;
+
+    ant_lane *lanes;
+    uint16_t *logs;     /* LOG_RUNS for each lane */
+    spent_board *spent; /* to be given back before the next slice; room for one per lane */
+    int spent_count;
+} walkers;
+
+typedef struct walkers_backend {
+    size_t size; /* of its own struct, which begins with a `walkers` and starts zeroed */
+    cw_status (*create)(walkers *walkers, const walkers_setup *setup, cw_error *error);
+    /* Also called after a failed create. */
+    void (*destroy)(walkers *walkers);
+    /* A slice frees the spent boards, and takes the lanes up to `steps_wanted` further; at least
+     * one moves, unless it starves. Between these two calls the lanes are not to be touched, and
+     * the logs stay as they were. */
+    cw_status (*begin_slice)(walkers *walkers, cw_error *error);
+    cw_status (*finish_slice)(walkers *walkers, cw_error *error);
+    /* Brings these lanes' logs up to date. NULL if they always are. */
+    cw_status (*fetch_logs)(walkers *walkers, int first, int count, cw_error *error);
+} walkers_backend;
+
+extern const walkers_backend walkers_cpu, walkers_cuda;
+
+cw_status walkers_create(const walkers_backend *backend, const walkers_setup *setup,
+                         walkers **walkers, cw_error *error);
+/* Accepts NULL. */
+void walkers_destroy(walkers *walkers);
+
+/* For back ends: settles the lanes and the pool, given the device's best number of lanes and its
+ * free memory. */
+cw_status walkers_plan(walkers *walkers, const walkers_setup *setup, int best_lanes,
+                       const char *where, uint64_t available, cw_error *error);
+
+/* A lane's directory: the number of each tile of its board plus 1, or 0. */
+size_t walkers_directory_bytes(const walkers *walkers);
+uint64_t walkers_memory_in_use(const walkers *walkers);
+
+/* Stops a lane, and lists its board as spent. */
+void walkers_release(walkers *walkers, int lane);
+
+#endif

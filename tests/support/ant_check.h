@@ -1,0 +1,184 @@
+/* Seeded sweeps on a device, held against the reference walker. Each is a cmocka test whose state
+ * points to the cw_device. */
+#ifndef SUPPORT_ANT_CHECK_H
+#define SUPPORT_ANT_CHECK_H
+
+#include "support/random.h"
+#include "support/testing.h"
+
+enum {
+    MAX_JOBS = 200
+};
+
+typedef struct ant_case {
+    cw_ant_options options;
+    cw_ant_stats stats;
+    cw_ant_job jobs[MAX_JOBS];
+    cw_ant_result results[MAX_JOBS];
+    char rules[MAX_JOBS][129];
+    size_t count;
+} ant_case;
+
+static inline void begin_case(ant_case *test, void **state, int64_t grid) {
+    test->count = 0;
+    cw_ant_options_init(&test->options, sizeof test->options);
+    cw_ant_stats_init(&test->stats, sizeof test->stats);
+    test->options.grid = grid;
+    test->options.device = *(cw_device *)*state;
+    test->options.stats = &test->stats;
+}
+
+static inline cw_ant_job *add_job(ant_case *test, const char *rule, uint64_t max_steps) {
+    cw_ant_job *job = &test->jobs[test->count];
+    cw_ant_job_init(job, sizeof *job);
+    job->rule = strcpy(test->rules[test->count++], rule);
+    job->max_steps = max_steps;
+    return job;
+}
+
+static inline void add_random_job(ant_case *test, dice *dice, int64_t most_steps) {
+    static const int lengths[] = {1, 2, 2, 3, 3, 4, 4, 5, 6, 7, 9, 12, 63, 64, 65, 127, 128};
+    char rule[129] = "";
+    for (int i = PICK(dice, lengths) - 1; i >= 0; i--)
+        rule[i] = roll(dice, 0, 1) ? 'R' : 'L';
+    cw_ant_job *job = add_job(test, rule, (uint64_t)roll(dice, 0, most_steps));
+    job->seeded = roll(dice, 0, 2) == 0;
+    job->seed = roll_bits(dice);
+}
+
+static inline void spell_result(const cw_ant_result *result, char text[200]) {
+    snprintf(text, 200,
+             "%d colours, escaped %d, %lu steps, %ldx%ld, tail %ld, %ld (%ld, %ld) from %ld",
+             result->colours, result->escaped, result->steps, result->width, result->height,
+             result->tail_period, result->period, result->dx, result->dy, result->onset);
+}
+
+static inline void check_case(ant_case *test) {
+    cw_ant_result expected[MAX_JOBS];
+    cw_ant_result_init(expected, sizeof *expected);
+    cw_ant_result_init(test->results, sizeof *test->results);
+    cw_ant_options plain;
+    cw_ant_options_init(&plain, sizeof plain);
+    plain.grid = test->options.grid;
+    plain.reference = true;
+    assert_ok(cw_ants_sweep(test->jobs, test->count, &plain, expected, &error));
+    assert_ok(cw_ants_sweep(test->jobs, test->count, &test->options, test->results, &error));
+    for (size_t i = 0; i < test->count; i++) {
+        char got[200], wanted[200];
+        spell_result(&test->results[i], got);
+        spell_result(&expected[i], wanted);
+        if (strcmp(got, wanted) != 0)
+            fail_msg("%s (seeded %d), grid %ld, slice %lu: %s, not %s", test->jobs[i].rule,
+                     test->jobs[i].seeded, plain.grid, test->options.slice, got, wanted);
+    }
+}
+
+static void boards_lanes_and_slices_of_any_size(void **state) {
+    static const int64_t grids[] = {1,  2,  3,  15,  17,  32,  33,  63,
+                                    64, 65, 96, 127, 128, 129, 200, 257};
+    static const uint64_t slices[] = {0, 0, 1, 15, 16, 17, 100, 1000, 4097};
+    static const int lanes[] = {0, 1, 2, 5, 64};
+    static ant_case test;
+    dice dice = {.seed = 1};
+    for (int i = 0; i < case_count(96); i++) {
+        begin_case(&test, state, grids[(size_t)i * 7 % COUNT_OF(grids)]);
+        test.options.slice = PICK(&dice, slices);
+        test.options.lanes = PICK(&dice, lanes);
+        test.options.threads = (int)roll(&dice, 1, 3);
+        int64_t most_steps = test.options.slice ? 20 * (int64_t)test.options.slice : 100000;
+        for (int64_t left = test.options.lanes == 64 ? 90 : roll(&dice, 1, 12); left; left--)
+            add_random_job(&test, &dice, most_steps);
+        check_case(&test);
+    }
+}
+
+static void escapes_over_each_edge_and_on_the_last_step(void **state) {
+    static const char *const highways[] = {"RL",   "LR",   "RRL",         "LLR",
+                                           "RRRL", "LLLR", "RRRLLL",      "LLLRRR",
+                                           "RRLR", "LLRL", "LLRRRLRLRLLR"};
+    static ant_case test;
+    unsigned edges = 0;
+    for (int64_t grid = 600; grid < 604; grid++) {
+        begin_case(&test, state, grid);
+        for (size_t i = 0; i < COUNT_OF(highways); i++)
+            add_job(&test, highways[i], 1000000);
+        check_case(&test);
+        for (size_t i = 0; i < COUNT_OF(highways); i++) {
+            const cw_ant_result *result = &test.results[i];
+            assert_true(result->escaped && result->period && result->onset >= 0);
+            bool sideways = result->steps % 2;
+            edges |= 1U << (2 * sideways + ((sideways ? result->dx : result->dy) < 0));
+            add_job(&test, highways[i], result->steps);
+            add_job(&test, highways[i], result->steps - 1);
+        }
+        check_case(&test);
+        assert_true(test.results[test.count - 2].escaped);
+        assert_false(test.results[test.count - 1].escaped);
+    }
+    assert_int_equal(edges, 0xf);
+}
+
+/* These highways are longer than a lane's log, so their ants walk back to the onset. */
+static void onsets_long_before_the_exit(void **state) {
+    static const uint64_t slices[] = {0, 99991, 4099};
+    static ant_case test;
+    for (int i = 0; i < case_count(6); i++) {
+        begin_case(&test, state, 10400 + i);
+        test.options.slice = slices[i % 3];
+        test.options.lanes = i % 2 ? 2 : 0;
+        add_job(&test, "RL", 1000000);
+        add_job(&test, "RRLR", 1000000);
+        add_job(&test, "RLL", 700000);
+        add_job(&test, "LLRRRLRLRLLR", 1000000);
+        add_job(&test, "LLRL", 1000000);
+        check_case(&test);
+        assert_int_equal(test.results[0].onset, 9976);
+        assert_int_equal(test.results[1].onset, 256240);
+        assert_int_equal(test.results[3].onset, 29890);
+    }
+}
+
+static void a_small_pool_forces_requeues(void **state) {
+    static ant_case test;
+    dice dice = {.seed = 2};
+    uint64_t requeues = 0;
+    for (int i = 0; i < case_count(10); i++) {
+        begin_case(&test, state, roll(&dice, 193, 256));
+        test.options.pool_tiles = 16;
+        test.options.lanes = i % 2 ? 6 : 64;
+        test.options.slice = i % 3 ? 0 : 5000;
+        for (int job = 0; job < 70; job++)
+            add_random_job(&test, &dice, 60000);
+        check_case(&test);
+        requeues += test.stats.requeues;
+        assert_int_equal(test.stats.jobs, 70);
+    }
+    assert_true(requeues > 0);
+}
+
+static void a_job_too_large_for_the_pool_is_named(void **state) {
+    static ant_case test;
+    begin_case(&test, state, 8192);
+    test.options.pool_tiles = 16;
+    add_job(&test, "RRLLL", 100000);
+    add_job(&test, "rl", 100000);
+    add_job(&test, "RRLL", 100000);
+    cw_ant_result_init(test.results, sizeof *test.results);
+    assert_fails(cw_ants_sweep(test.jobs, test.count, &test.options, test.results, &error),
+                 CW_ERROR_MEMORY, "job 2 (RL)");
+    assert_int_equal(test.stats.jobs, 1);
+    assert_int_equal(test.results[0].steps, 100000);
+}
+
+static inline int run_ant_tests(cw_device device) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_prestate(boards_lanes_and_slices_of_any_size, &device),
+        cmocka_unit_test_prestate(escapes_over_each_edge_and_on_the_last_step, &device),
+        cmocka_unit_test_prestate(onsets_long_before_the_exit, &device),
+        cmocka_unit_test_prestate(a_small_pool_forces_requeues, &device),
+        cmocka_unit_test_prestate(a_job_too_large_for_the_pool_is_named, &device),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL) != 0;
+}
+
+#endif
