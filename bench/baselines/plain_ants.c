@@ -34,17 +34,20 @@ typedef struct plain_sweep {
 /* One branch-free ant on a flat array. */
 static void walk_flat(plain_ant *ant, uint64_t budget, uint8_t *board) {
     static const int across[] = {0, 1, 0, -1}, down[] = {-1, 0, 1, 0};
+    static const ptrdiff_t onward[] = {-STRIDE, 1, STRIDE, -1};
     uint8_t turn[64], next[64];
     for (int colour = 0; colour < ant->colours; colour++) {
         turn[colour] = ant->turns_right >> colour & 1 ? 1 : 3;
         next[colour] = (uint8_t)((colour + 1) % ant->colours);
     }
     size_t x = GRID / 2, y = GRID / 2, heading = 0;
+    uint8_t *cell = board + y * STRIDE + x;
     uint64_t steps = 0;
     for (; steps < budget && (x | y) < GRID; steps++) {
-        uint8_t colour = board[y * STRIDE + x];
-        board[y * STRIDE + x] = next[colour];
+        uint8_t colour = *cell;
+        *cell = next[colour];
         heading = (heading + turn[colour]) % 4;
+        cell += onward[heading];
         x += (size_t)across[heading];
         y += (size_t)down[heading];
     }

@@ -136,7 +136,7 @@ def test_a_huge_range_streams(device):
 
 def test_files_and_statistics():
     expected = sweep(2, 5, "1e5", 256)
-    crowded = ["--pool-tiles", 16, "--lanes", 20, "--device", "cpu"]
+    crowded = ["--pool-tiles", 16, "--lanes", 20, "--slice", 100, "--device", "cpu"]
     assert sweep(2, 5, "1e5", 256, *crowded, "-o", "out.csv.gz", "--stats", "stats.json") == ""
     assert gzip.decompress(Path("out.csv.gz").read_bytes()).decode() == expected
     stats = json.loads(Path("stats.json").read_text())
