@@ -15,8 +15,8 @@ typedef struct format {
 
 /* The first is also the format of streams. */
 static const format formats[] = {
-    {".rle", false, 2, rle_write},
-    {".rle.gz", true, 2, rle_write},
+    {".rle", false, 256, rle_write},
+    {".rle.gz", true, 256, rle_write},
 };
 
 static const format *find_format(const char *path) {
