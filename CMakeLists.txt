@@ -19,6 +19,8 @@ set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-Wall -Wextra -Wconversion)
+# Seeded results must not depend on whether a chip fuses multiplications and additions.
+add_compile_options(-ffp-contract=off)
 if(CELLWARP_WERROR)
   add_compile_options(-Werror)
 endif()

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "bench.h"
@@ -10,10 +11,25 @@
 /* More than any kernel's depth, and a multiple of none. */
 static const int64_t CHECKED_GENERATIONS = 67;
 
+/* Where patches cannot be cut out, the same kernel is checked on a whole, smaller world. */
+static cw_status check_smaller_world(const dense_grid *grid, const soup *soup, cw_error *error) {
+    dense_case test = {.setup = grid->setup, .soup = *soup, .calls = {1, 5}};
+    topology *size = &test.setup.topology;
+    size->width = MIN(size->width, size->depth ? 256 : 1024);
+    size->height = MIN(size->height, size->depth ? 32 : 256);
+    size->depth = MIN(size->depth, 16);
+    return check_whole_world(grid->backend, &test, error);
+}
+
 static cw_status check_and_time(dense_grid *grid, settings settings, cw_error *error) {
-    uint64_t generations = (uint64_t)setting_number(settings, "generations", 1024), done;
+    uint64_t generations = (uint64_t)setting_number(settings, "generations", 1024);
     int patches = (int)setting_number(settings, "patches", 5);
     soup soup = soup_make(0.5, 1);
+    const dense_setup *setup = &grid->setup;
+    if (setup->topology.depth || setup->noise > 0 || setup->region_count) {
+        TRY(check_smaller_world(grid, &soup, error));
+        patches = 0;
+    }
     TRY(dense_fill_soup(grid, &soup, NULL, error));
     TRY(check_patches(grid, CHECKED_GENERATIONS, patches, error));
     double best = INFINITY;
@@ -21,7 +37,7 @@ static cw_status check_and_time(dense_grid *grid, settings settings, cw_error *e
         /* A chip draws more power on a fresh soup than on its ashes, and may slow down for it. */
         TRY(dense_fill_soup(grid, &soup, NULL, error));
         double start = clock_seconds();
-        TRY(dense_step(grid, generations, &done, NULL, error));
+        TRY(dense_step(grid, generations, NULL, error));
         best = fmin(best, clock_seconds() - start);
     }
     const cw_box *size = &grid->extent;
@@ -36,7 +52,9 @@ cw_status measure_dense(settings settings, cw_error *error) {
     dense_setup setup = {
         .topology = {.kind = setting_number(settings, "wrap", 0) ? TOPOLOGY_TORUS : TOPOLOGY_PLANE,
                      .width = width,
-                     .height = setting_number(settings, "height", width)},
+                     .height = setting_number(settings, "height", width),
+                     .depth = setting_number(settings, "layers", 0)},
+        .noise = strtod(setting_text(settings, "noise", "0"), NULL),
         .depth = (int)setting_number(settings, "depth", 0),
         .band_rows = (int)setting_number(settings, "band_rows", 0),
         .tile = {(int)setting_number(settings, "tile_rows", 0),

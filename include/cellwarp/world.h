@@ -28,6 +28,17 @@ typedef enum cw_engine {
     CW_ENGINE_REFERENCE = 2, /* a byte per cell: slow, and plainly right */
 } cw_engine;
 
+/* A rectangle of a bounded 2D world with settings of its own. Cells see across its border. */
+typedef struct cw_region {
+    size_t struct_size;
+    cw_box box;       /* in world coordinates; what lies outside the world is ignored */
+    const char *rule; /* with as many states as the world's; NULL (default): the world's */
+    double noise;     /* negative (default): the world's */
+    double density;   /* in cw_world_fill_soup; negative (default): the soup's own */
+} cw_region;
+
+CW_API void cw_region_init(cw_region *region, size_t struct_size);
+
 typedef struct cw_world_options {
     size_t struct_size;
     /* The rule, with or without a topology: "B3/S23", "HighLife:T64,64". It overrides a file's
@@ -47,6 +58,13 @@ typedef struct cw_world_options {
     uint64_t planned_generations;
     cw_progress_fn progress; /* hears from every long call on this world; NULL by default */
     void *progress_user;
+    int64_t depth; /* with width and height, for a 3D rule; 0 (default) in 2D */
+    /* The chance that a cell flips after each generation: 0 to 1, any other state to 0. The flips
+     * depend only on the seed, the generation and the coordinates. Both are 0 by default. */
+    double noise;
+    uint64_t noise_seed;
+    const cw_region *regions; /* where they overlap, the later one wins; at most 64 */
+    size_t region_count;
 } cw_world_options;
 
 CW_API void cw_world_options_init(cw_world_options *options, size_t struct_size);

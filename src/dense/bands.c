@@ -17,13 +17,13 @@ typedef struct band_job {
 
 int64_t dense_band_rows(const dense_grid *grid) {
     /* Back ends pad narrow rows, and work on the padding too. */
-    int64_t rows = BAND_WORDS / MAX(grid->row_words, 8);
-    return MAX(1, MIN(rows, grid->extent.height));
+    int64_t rows = BAND_WORDS / MAX(grid->row_words, 8L * grid->planes);
+    return MAX(1, MIN(rows, grid->rows));
 }
 
 /* Few enough that the bands stay a small part of the world, however wide its rows. */
 static int band_threads(const dense_grid *grid) {
-    int64_t affordable = grid->extent.height / dense_band_rows(grid) / BANDS_PER_THREAD;
+    int64_t affordable = grid->rows / dense_band_rows(grid) / BANDS_PER_THREAD;
     return (int)MAX(1, MIN(affordable, pool_threads(grid->setup.pool)));
 }
 

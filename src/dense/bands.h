@@ -2,7 +2,29 @@
 #ifndef DENSE_BANDS_H
 #define DENSE_BANDS_H
 
+#include "base/bits.h"
 #include "dense/grid.h"
+
+static inline uint8_t plain_get(const dense_grid *grid, const uint64_t *row, int64_t x) {
+    int state = 0;
+    for (int plane = 0; plane < grid->planes; plane++)
+        state |= bits_test(row + plane * grid->plane_words, x) << plane;
+    return (uint8_t)state;
+}
+
+static inline void plain_put(const dense_grid *grid, uint64_t *row, int64_t x, uint8_t state) {
+    for (int plane = 0; plane < grid->planes; plane++)
+        bits_put(row + plane * grid->plane_words, x, state >> plane & 1);
+}
+
+/* The world coordinates of a row. */
+static inline int64_t row_y(const dense_grid *grid, int64_t row) {
+    return grid->extent.y + row % grid->extent.height;
+}
+
+static inline int64_t row_z(const dense_grid *grid, int64_t row) {
+    return grid->extent.z + row / grid->extent.height;
+}
 
 typedef struct band {
     dense_grid *grid;

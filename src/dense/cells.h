@@ -15,6 +15,17 @@ typedef struct dense_census {
 cw_status dense_take_census(dense_grid *grid, dense_census *census, progress *progress,
                             cw_error *error);
 
+/* Says which cells of a row are in state 1; the rest become 0. `row` is one plane, zeroed, of the
+ * `width` cells from (x, y, z) in world coordinates. Threads paint different rows at once. */
+typedef struct dense_painter {
+    cw_status (*paint)(const void *context, int64_t x, int64_t y, int64_t z, int64_t width,
+                       uint64_t *row, cw_error *error);
+    const void *context;
+} dense_painter;
+
+cw_status dense_paint(dense_grid *grid, const dense_painter *painter, progress *progress,
+                      cw_error *error);
+/* Paints a soup over everything. */
 cw_status dense_fill_soup(dense_grid *grid, const soup *soup, progress *progress, cw_error *error);
 
 /* The grids have one size, and any back ends. */

@@ -9,10 +9,10 @@
 /* In the grid's own coordinates, from 0. */
 typedef struct tally {
     uint64_t population, hash;
-    int64_t left, top, right, bottom;
+    int64_t least[3], most[3]; /* x, y, z */
 } tally;
 
-static const tally NOTHING = {.left = INT64_MAX, .top = INT64_MAX, .right = -1, .bottom = -1};
+static const tally NOTHING = {.least = {INT64_MAX, INT64_MAX, INT64_MAX}, .most = {-1, -1, -1}};
 
 typedef struct counting {
     hash_table table;
@@ -22,13 +22,23 @@ typedef struct counting {
 static void add_tally(tally *sum, const tally *part) {
     sum->population += part->population;
     sum->hash = hash_add(sum->hash, part->hash);
-    sum->left = MIN(sum->left, part->left);
-    sum->top = MIN(sum->top, part->top);
-    sum->right = MAX(sum->right, part->right);
-    sum->bottom = MAX(sum->bottom, part->bottom);
+    for (int axis = 0; axis < 3; axis++) {
+        sum->least[axis] = MIN(sum->least[axis], part->least[axis]);
+        sum->most[axis] = MAX(sum->most[axis], part->most[axis]);
+    }
 }
 
-static tally count_row(const hash_table *table, const uint64_t *row, int64_t words, int64_t y) {
+/* Leaves the cells that are not 0 in the row's first plane. */
+static tally count_row(const hash_table *table, const dense_grid *grid, uint64_t *row, int64_t y,
+                       int64_t z) {
+    const int64_t words = grid->plane_words;
+    uint64_t hash = hash_row(table, row, words);
+    for (int plane = 1; plane < grid->planes; plane++) {
+        const uint64_t *digits = row + plane * words;
+        hash = hash_add(hash, hash_multiply(hash_row(table, digits, words), UINT64_C(1) << plane));
+        for (int64_t i = 0; i < words; i++)
+            row[i] |= digits[i];
+    }
     int64_t first = 0, last = words - 1;
     while (first < words && !row[first])
         first++;
@@ -37,11 +47,9 @@ static tally count_row(const hash_table *table, const uint64_t *row, int64_t wor
     while (!row[last])
         last--;
     tally tally = {
-        .hash = hash_row(table, row, words),
-        .left = 64 * first + __builtin_ctzll(row[first]),
-        .right = 64 * last + 63 - __builtin_clzll(row[last]),
-        .top = y,
-        .bottom = y,
+        .hash = hash,
+        .least = {64 * first + __builtin_ctzll(row[first]), y, z},
+        .most = {64 * last + 63 - __builtin_clzll(row[last]), y, z},
     };
     for (int64_t i = first; i <= last; i++)
         tally.population += (uint64_t)__builtin_popcountll(row[i]);
@@ -51,13 +59,15 @@ static tally count_row(const hash_table *table, const uint64_t *row, int64_t wor
 static cw_status count_band(void *context, const band *band, cw_error *error) {
     (void)error;
     counting *counting = context;
-    int64_t words = band->grid->row_words;
-    uint64_t row_factor = hash_power(HASH_BASE_Y, band->first);
+    const dense_grid *grid = band->grid;
+    uint64_t row_factor = 0;
     tally sum = NOTHING;
     for (int64_t i = 0; i < band->count; i++) {
-        tally row = count_row(&counting->table, band->rows + i * words, words, band->first + i);
+        int64_t y = (band->first + i) % grid->extent.height,
+                z = (band->first + i) / grid->extent.height;
+        row_factor = i && y ? hash_multiply(row_factor, HASH_BASE_Y) : hash_at(0, y, z);
+        tally row = count_row(&counting->table, grid, band->rows + i * grid->row_words, y, z);
         row.hash = hash_multiply(row.hash, row_factor);
-        row_factor = hash_multiply(row_factor, HASH_BASE_Y);
         add_tally(&sum, &row);
     }
     add_tally(&counting->of_worker[band->worker], &sum);
@@ -73,12 +83,9 @@ cw_status dense_take_census(dense_grid *grid, dense_census *census, progress *pr
     hash_table_init(&counting->table);
     for (int i = 0; i < workers; i++)
         counting->of_worker[i] = NOTHING;
-    band_visit visit = {count_band,
-                        counting,
-                        .count = grid->extent.height,
-                        .read = true,
-                        .progress = progress,
-                        .activity = "counting"};
+    band_visit visit = {count_band,           counting,
+                        .count = grid->rows,  .read = true,
+                        .progress = progress, .activity = "counting"};
     cw_status status = dense_visit_bands(grid, &visit, error);
     tally sum = NOTHING;
     for (int i = 0; i < workers; i++)
@@ -86,16 +93,16 @@ cw_status dense_take_census(dense_grid *grid, dense_census *census, progress *pr
     free(counting);
 
     const cw_box *extent = &grid->extent;
-    uint64_t corner =
-        hash_multiply(hash_power(HASH_BASE_X, extent->x), hash_power(HASH_BASE_Y, extent->y));
+    uint64_t corner = hash_at(extent->x, extent->y, extent->z);
     *census = (dense_census){.population = sum.population, .hash = hash_multiply(sum.hash, corner)};
     if (sum.population)
         census->bounds = (cw_box){
-            .x = extent->x + sum.left,
-            .y = extent->y + sum.top,
-            .width = sum.right - sum.left + 1,
-            .height = sum.bottom - sum.top + 1,
-            .depth = 1,
+            .x = extent->x + sum.least[0],
+            .y = extent->y + sum.least[1],
+            .z = extent->z + sum.least[2],
+            .width = sum.most[0] - sum.least[0] + 1,
+            .height = sum.most[1] - sum.least[1] + 1,
+            .depth = sum.most[2] - sum.least[2] + 1,
         };
     return status;
 }

@@ -17,9 +17,25 @@ typedef struct tile_shape {
     int lanes; /* threads side by side */
 } tile_shape;
 
+enum {
+    DENSE_MAX_REGIONS = 64
+};
+
+/* A rectangle of a 2D world, in world coordinates, with a rule of the same states. */
+typedef struct dense_region {
+    cw_box box;
+    rule rule;
+    double noise;
+} dense_region;
+
+/* With B0, the cells are those that differ from the background of the world's rule (zones.h). */
 typedef struct dense_setup {
     rule rule;
     topology topology;
+    double noise;
+    uint64_t noise_seed;
+    const dense_region *regions; /* the later one wins; they must outlive the grid */
+    int region_count;
     pool *pool;          /* must outlive the grid */
     uint64_t max_memory; /* 0: what is free */
     cpu_isa isa;
@@ -35,7 +51,12 @@ typedef struct dense_grid {
     const struct dense_backend *backend;
     dense_setup setup;
     cw_box extent;
-    int64_t row_words; /* in a plain row */
+    uint64_t generation; /* its owner may set it; noise and B0 depend on it */
+    /* A plain row is `planes` rows of bits, one after the other: the states in binary, lowest
+     * digit first. In 3D, row y of layer z is row z * height + y. */
+    int planes;
+    int64_t plane_words, row_words;
+    int64_t rows;
 } dense_grid;
 
 typedef struct dense_backend {
@@ -43,8 +64,8 @@ typedef struct dense_backend {
     cw_status (*create)(dense_grid *grid, cw_error *error);
     /* Also called after a failed create. */
     void (*destroy)(dense_grid *grid);
-    /* Rows count from 0, and their last word ends in zeros. Threads may use different rows at
-     * once. */
+    /* Rows count from 0, and each plane's last word ends in zeros. Threads may use different rows
+     * at once. */
     cw_status (*read_rows)(dense_grid *grid, int64_t first, int64_t count, uint64_t *rows,
                            cw_error *error);
     cw_status (*write_rows)(dense_grid *grid, int64_t first, int64_t count, const uint64_t *rows,
@@ -55,16 +76,19 @@ typedef struct dense_backend {
                          double done, cw_error *error);
 } dense_backend;
 
-extern const dense_backend dense_reference, dense_cpu, dense_cuda;
+extern const dense_backend dense_reference, dense_cpu, dense_cuda, dense_cpu_3d, dense_cuda_3d;
 
+/* Given dense_cpu or dense_cuda and a 3D rule, it takes their 3D twin. */
 cw_status dense_create(const dense_backend *backend, const dense_setup *setup, dense_grid **grid,
                        cw_error *error);
 /* Accepts NULL. */
 void dense_destroy(dense_grid *grid);
 
-/* `*done` says how many generations were taken, also after a cancellation. */
-cw_status dense_step(dense_grid *grid, uint64_t generations, uint64_t *done, progress *progress,
-                     cw_error *error);
+/* Counts up the grid's generation, also as far as a cancelled call came. */
+cw_status dense_step(dense_grid *grid, uint64_t generations, progress *progress, cw_error *error);
+
+/* The last region that holds this cell, in world coordinates, or -1. */
+int dense_region_at(const dense_setup *setup, int64_t x, int64_t y);
 
 /* For back ends: refuses a grid that needs more than is available in `where`, or than the cap. */
 cw_status dense_check_memory(const dense_grid *grid, double bytes, const char *where,

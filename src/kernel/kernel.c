@@ -13,6 +13,17 @@ const kernels *kernels_for(cpu_isa isa) {
     return &kernels_baseline;
 }
 
-step_rows_fn kernels_choose_step(const kernels *kernels, const rule *rule) {
-    return rule_is_life(rule) ? kernels->step_life : kernels->step_totalistic;
+void row_rule_make(const kernels *kernels, const rule *rule, row_rule *made) {
+    *made = (row_rule){kernels->step_life, rule->birth, rule->survival, .cost = 1};
+    if (rule_is_life(rule))
+        return;
+    made->step = kernels->step_totalistic;
+    made->cost = 2;
+    if (rule_is_life_like(rule))
+        return;
+    circuit circuit;
+    circuit_compile(rule, CIRCUIT_OF_CELLS, &circuit);
+    program_make(&circuit, &made->program);
+    made->step = kernels->step_any_rule;
+    made->cost = 1 + circuit.gate_count / 2;
 }

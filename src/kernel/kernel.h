@@ -9,11 +9,12 @@
 #define KERNEL_KERNEL_H
 
 #include "base/cpu.h"
-#include "rule/rule.h"
+#include "kernel/program.h"
 
 enum {
     KERNEL_GHOSTS_BEFORE = 1, /* vectors that a working row needs before its first, */
     KERNEL_GHOSTS_AFTER = 2,  /* and after its last */
+    MIXED_TABLE_VECTORS = 20,
 };
 
 typedef struct row_layout {
@@ -33,20 +34,65 @@ row_layout row_layout_make(int64_t width, int lanes, bool wraps);
 void row_deal(const row_layout *layout, const uint64_t *plain, uint64_t *dealt);
 void row_gather(const row_layout *layout, const uint64_t *dealt, uint64_t *plain);
 
-/* Steps `count` rows, an even number, from the count + 2 working rows at `rows`. It works in place
- * and upwards: the next state of rows[i + 1] replaces rows[i], ghosts included. */
-typedef void (*step_rows_fn)(const row_layout *layout, const rule *rule, uint64_t *const *rows,
-                             int64_t count);
+/* Where cell x of a working row is, for x from -1 to the width: the ends are in the ghosts. */
+typedef struct bit_place {
+    int64_t word;
+    int bit;
+} bit_place;
+
+bit_place row_locate(const row_layout *layout, int64_t x);
+
+typedef struct row_rule row_rule;
+
+/* Makes a working row, ghosts and all, of the cells in state 1 of a dealt row of `planes` planes.
+ */
+typedef void load_row_fn(const row_layout *layout, int planes, const uint64_t *from, uint64_t *row);
+typedef void set_ghosts_fn(const row_layout *layout, uint64_t *row);
+
+/* Finds the cells that live in `count` rows, an even number, from the count + 2 working rows at
+ * `rows`. It works in place and upwards: those of rows[i + 1] replace rows[i], ghosts included. */
+typedef void step_rows_fn(const row_layout *layout, const row_rule *rule, uint64_t *const *rows,
+                          int64_t count);
+
+/* The same for Life-like rules that differ along the row. Each column of vectors, and one more,
+ * names its table. For each sum of nine cells a table has two vectors: the dead cells that live,
+ * and where live cells do otherwise. */
+typedef void step_mixed_fn(const row_layout *layout, const uint64_t *tables,
+                           const uint16_t *table_of_column, uint64_t *const *rows, int64_t count);
+
+/* Copies the bits under `mask`. */
+typedef void blend_fn(int64_t vectors, const uint64_t *mask, const uint64_t *from, uint64_t *to);
+
+/* Runs a circuit over rows of vectors. The result may be one of the inputs. */
+typedef void run_circuit_fn(const program *program, const uint64_t *const *inputs, uint64_t *result,
+                            int64_t vectors);
+
+/* Takes a dealt row of more than two states a generation on. `lives` is the rule's word on it, and
+ * becomes its cells in state 1. `to` may be `from`. */
+typedef void advance_states_fn(int states, int64_t vectors, const uint64_t *from, uint64_t *lives,
+                               uint64_t *to);
 
 typedef struct kernels {
     int lanes;
-    /* Copies a dealt row into a working row, and gives it its ghosts. */
-    void (*load_row)(const row_layout *layout, const uint64_t *from, uint64_t *row);
-    step_rows_fn step_life;
-    step_rows_fn step_totalistic;
+    load_row_fn *load_row;
+    set_ghosts_fn *set_ghosts;
+    step_rows_fn *step_life, *step_totalistic, *step_any_rule;
+    step_mixed_fn *step_mixed;
+    blend_fn *blend;
+    run_circuit_fn *run_circuit;
+    advance_states_fn *advance_states;
 } kernels;
 
 const kernels *kernels_for(cpu_isa isa);
-step_rows_fn kernels_choose_step(const kernels *kernels, const rule *rule);
+
+/* A 2D rule with the kernel that suits it. */
+struct row_rule {
+    step_rows_fn *step;
+    uint32_t birth, survival;
+    program program; /* for step_any_rule */
+    int cost;        /* roughly, in steps of Life */
+};
+
+void row_rule_make(const kernels *kernels, const rule *rule, row_rule *made);
 
 #endif

@@ -12,6 +12,11 @@ uint64_t hash_power(uint64_t base, int64_t exponent) {
     return power;
 }
 
+uint64_t hash_at(int64_t x, int64_t y, int64_t z) {
+    return hash_multiply(hash_multiply(hash_power(HASH_BASE_X, x), hash_power(HASH_BASE_Y, y)),
+                         hash_power(HASH_BASE_Z, z));
+}
+
 void hash_table_init(hash_table *table) {
     uint64_t power = 1;
     for (int place = 0; place < 8; place++) {

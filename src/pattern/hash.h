@@ -28,6 +28,9 @@ static inline uint64_t hash_multiply(uint64_t a, uint64_t b) {
 /* The exponent may be negative. */
 uint64_t hash_power(uint64_t base, int64_t exponent);
 
+/* The hash of one cell in state 1. */
+uint64_t hash_at(int64_t x, int64_t y, int64_t z);
+
 /* The hash of every byte at each of its eight places in a word. */
 typedef struct hash_table {
     uint64_t of_byte[8][256];

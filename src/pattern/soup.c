@@ -5,7 +5,7 @@
 
 #include "base/bits.h"
 #include "base/numbers.h"
-#include "base/philox.h"
+#include "base/philox.cuh"
 
 enum {
     BLOCK_CELLS = 128

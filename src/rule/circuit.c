@@ -50,7 +50,14 @@ static void compile_totalistic(const rule *rule, circuit *circuit) {
     add_gate(circuit, GATE_SELECT, CIRCUIT_CELL, by_cell[1], by_cell[0]);
 }
 
-void circuit_compile(const rule *rule, circuit *circuit) {
+circuit_form circuit_best_form(const rule *rule) {
+    (void)rule;
+    return CIRCUIT_OF_ROW_SUMS;
+}
+
+void circuit_compile(const rule *rule, circuit_form form, circuit *circuit) {
+    (void)form;
+    circuit->input_count = CIRCUIT_INPUTS;
     circuit->gate_count = 0;
     if (rule_is_life(rule))
         compile_life(circuit);

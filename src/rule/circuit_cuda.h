@@ -4,8 +4,8 @@
 #include "base/text.h"
 #include "rule/circuit.h"
 
-/* Appends the CUDA function `word apply_rule(const word (&in)[CIRCUIT_INPUTS])`. It expects `word`
- * and `gate<table>(x, y, z)` to be defined. */
-void circuit_write_cuda(const circuit *circuit, text *source);
+/* Appends the CUDA function `word NAME(const word (&in)[input_count])`. It expects `word` and
+ * `gate<table>(x, y, z)` to be defined. */
+void circuit_write_cuda(const circuit *circuit, const char *name, text *source);
 
 #endif

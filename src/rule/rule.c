@@ -81,6 +81,12 @@ static char *append_counts(char *at, uint32_t counts) {
 static cw_status make_rule(const rule_fields *fields, rule *made, cw_error *error) {
     TRY(check_fields(fields, error));
     *made = (rule){.states = 2, .birth = fields->birth, .survival = fields->survival};
+    made->totalistic = true;
+    for (unsigned block = 0; block < RULE_TABLE_BITS; block++) {
+        uint32_t counts = block & CELL_SELF ? made->survival : made->birth;
+        uint64_t lives = counts >> __builtin_popcount(block & ~(unsigned)CELL_SELF) & 1;
+        made->table[block / 64] |= lives << block % 64;
+    }
     char *at = append_counts(stpcpy(made->name, "B"), made->birth);
     append_counts(stpcpy(at, "/S"), made->survival);
     return CW_OK;
@@ -129,5 +135,6 @@ cw_status rule_parse(const char *text, size_t length, rule *rule, cw_error *erro
 }
 
 bool rule_is_life(const rule *rule) {
-    return rule->states == 2 && rule->birth == 1U << 3 && rule->survival == (1U << 2 | 1U << 3);
+    return rule_is_life_like(rule) && rule->birth == 1U << 3 &&
+           rule->survival == (1U << 2 | 1U << 3);
 }

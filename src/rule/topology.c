@@ -116,5 +116,6 @@ cw_box topology_extent(const topology *topology) {
                     .y = -(topology->height / 2),
                     .width = topology->width,
                     .height = topology->height,
-                    .depth = 1};
+                    .z = -(topology->depth / 2),
+                    .depth = topology->depth ?: 1};
 }

@@ -4,21 +4,12 @@
 
 #include <cellwarp/world.h>
 
+#include "rule/seams.cuh"
+
 enum {
     TOPOLOGY_NAME_SIZE = 64,
     TOPOLOGY_MAX_SIDE = 2000000000, /* as in Golly */
 };
-
-typedef enum topology_kind {
-    TOPOLOGY_UNBOUNDED,
-    TOPOLOGY_PLANE,
-    TOPOLOGY_TORUS,
-} topology_kind;
-
-typedef struct topology {
-    topology_kind kind;
-    int64_t width, height;
-} topology;
 
 /* Reads what follows the colon, such as "T31,20". */
 cw_status topology_parse(const char *text, topology *topology, cw_error *error);

@@ -66,7 +66,7 @@ static cw_status read_world(loading *loading, cw_error *error) {
         TRY(blame_file(loading, check_cells(loading, &rule, &topology, error), error));
     TRY(status);
     TRY(world_create(&loading->options, &rule, &topology, &loading->world, error));
-    status = read_generation(header->generation, &loading->world->generation, error)
+    status = read_generation(header->generation, &loading->world->grid->generation, error)
                  ?: dense_receive_runs(loading->world->grid,
                                        &(run_source){send_file_cells, loading}, error);
     return blame_file(loading, status, error);

@@ -52,13 +52,11 @@ void cw_world_free(cw_world *world) {
 }
 
 cw_status cw_world_step(cw_world *world, uint64_t generations, cw_error *error) {
-    if (generations > UINT64_MAX - world->generation)
+    if (generations > UINT64_MAX - world->grid->generation)
         return FAIL(error, CW_ERROR_ARGUMENT, "a dense world counts at most 2^64 - 1 generations");
     TRY(world_reconsider_device(world, generations, error));
     double start = clock_seconds();
-    uint64_t done;
-    cw_status status = dense_step(world->grid, generations, &done, &world->progress, error);
-    world->generation += done;
+    cw_status status = dense_step(world->grid, generations, &world->progress, error);
     world->step_seconds += clock_seconds() - start;
     return status;
 }
@@ -71,7 +69,8 @@ void cw_world_describe(cw_world *world, cw_world_info *info) {
     char suffix[TOPOLOGY_NAME_SIZE];
     topology_name(&world->setup.topology, suffix);
     snprintf(world->rule_text, sizeof world->rule_text, "%s%s", world->setup.rule.name, suffix);
-    snprintf(world->generation_text, sizeof world->generation_text, "%" PRIu64, world->generation);
+    snprintf(world->grid->generation_text, sizeof world->grid->generation_text, "%" PRIu64,
+             world->grid->generation);
     snprintf(world->device_text, sizeof world->device_text, "cuda:%d", world->setup.device_index);
     const dense_backend *backend = world->grid->backend;
     cw_world_info ours = {
@@ -81,8 +80,8 @@ void cw_world_describe(cw_world *world, cw_world_info *info) {
         .dimensions = 2,
         .bounded = true,
         .extent = world->grid->extent,
-        .generation = world->generation,
-        .generation_text = world->generation_text,
+        .generation = world->grid->generation,
+        .generation_text = world->grid->generation_text,
         .engine = backend == &dense_reference ? "reference" : "dense",
         .device = backend == &dense_cuda ? world->device_text : "cpu",
         .step_seconds = world->step_seconds,

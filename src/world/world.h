@@ -14,7 +14,6 @@ struct cw_world {
     dense_grid *grid;
     bool cuda_failed; /* so that CW_DEVICE_AUTO tries it only once */
 
-    uint64_t generation;
     double step_seconds;
 
     /* What the caller was last given pointers to. */

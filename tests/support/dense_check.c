@@ -49,15 +49,35 @@ static cw_status compare_boxes(dense_grid *grid, const cw_box *box, dense_grid *
 }
 
 static cw_status step(dense_grid *grid, uint64_t generations, cw_error *error) {
-    uint64_t done;
-    TRY(dense_step(grid, generations, &done, NULL, error));
-    return done == generations ? CW_OK : FAIL(error, CW_ERROR_DEVICE, "miscounted generations");
+    uint64_t expected = grid->generation + generations;
+    TRY(dense_step(grid, generations, NULL, error));
+    return grid->generation == expected ? CW_OK
+                                        : FAIL(error, CW_ERROR_DEVICE, "miscounted generations");
+}
+
+/* A soup alone would take hundreds of generations to reach the last states. */
+static cw_status sprinkle_states(dense_grid *grid, dense_grid *reference, uint64_t seed,
+                                 cw_error *error) {
+    dice dice = {.seed = seed};
+    const int last = grid->setup.rule.states - 1;
+    size_t cells = volume(&grid->extent);
+    uint8_t *states = malloc(cells);
+    cw_status status = dense_read_box(reference, &grid->extent, states, error);
+    for (size_t i = 0; i < cells; i += (size_t)roll(&dice, 1, 15))
+        states[i] = (uint8_t)(roll(&dice, 0, 1) ? roll(&dice, 0, last) : last - roll(&dice, 0, 1));
+    status = status ?: dense_write_box(grid, &grid->extent, states, error)
+                       ?: dense_write_box(reference, &grid->extent, states, error);
+    free(states);
+    return status;
 }
 
 static cw_status run_both(dense_grid *grid, dense_grid *reference, const dense_case *test,
                           cw_error *error) {
     TRY(dense_fill_soup(grid, &test->soup, NULL, error));
     TRY(dense_fill_soup(reference, &test->soup, NULL, error));
+    if (grid->planes > 1)
+        TRY(sprinkle_states(grid, reference, test->soup.seed, error));
+    grid->generation = reference->generation = test->first_generation;
     for (size_t i = 0; i < COUNT_OF(test->calls); i++) {
         TRY(step(grid, test->calls[i], error));
         TRY(step(reference, test->calls[i], error));
@@ -85,10 +105,11 @@ cw_status check_whole_world(const dense_backend *backend, const dense_case *test
     if (status != CW_OK)
         error_prefix(error,
                      "%s%s, seed %" PRIu64 ", generations %" PRIu64 "+%" PRIu64 "+%" PRIu64
-                     ", depth %d, band %d, tile %d,%d,%d: ",
+                     ", noise %g, %d regions, depth %d, band %d, tile %d,%d,%d: ",
                      setup->rule.name, suffix, test->soup.seed, test->calls[0], test->calls[1],
-                     test->calls[2], setup->depth, setup->band_rows, setup->tile.rows_per_thread,
-                     setup->tile.threads, setup->tile.lanes);
+                     test->calls[2], setup->noise, setup->region_count, setup->depth,
+                     setup->band_rows, setup->tile.rows_per_thread, setup->tile.threads,
+                     setup->tile.lanes);
     return status;
 }
 
@@ -153,6 +174,7 @@ static cw_status predict(dense_grid *grid, int index, int64_t generations, patch
     setup.topology =
         (topology){.kind = TOPOLOGY_PLANE, .width = across.count, .height = down.count};
     TRY(dense_create(&dense_reference, &setup, &patch->reference, error));
+    patch->reference->generation = grid->generation;
     patch->box = patch->box_in_reference = (cw_box){x.first, y.first, 0, x.count, y.count, 1};
     patch->box_in_reference.x += patch->reference->extent.x - across.first;
     patch->box_in_reference.y += patch->reference->extent.y - down.first;

@@ -9,6 +9,7 @@ typedef struct dense_case {
     dense_setup setup;
     soup soup;
     uint64_t calls[3]; /* generations, stepped in as many calls; compared after each */
+    uint64_t first_generation;
 } dense_case;
 
 /* A random rule of any family that the dense back ends run. */
@@ -18,7 +19,8 @@ rule random_rule(dice *dice);
 cw_status check_whole_world(const dense_backend *backend, const dense_case *test, cw_error *error);
 
 /* Steps a grid of any size, and compares patches of it: at its corners, and at seeded places. The
- * reference needs only the cells that can reach a patch in that time. */
+ * reference needs only the cells that can reach a patch in that time. For 2D worlds without
+ * noise, regions or a twist. */
 cw_status check_patches(dense_grid *grid, int64_t generations, int patches, cw_error *error);
 
 #endif

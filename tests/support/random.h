@@ -3,7 +3,7 @@
 #define SUPPORT_RANDOM_H
 
 #include "base/numbers.h"
-#include "base/philox.h"
+#include "base/philox.cuh"
 
 typedef struct dice {
     uint64_t seed;

@@ -25,7 +25,7 @@ static void circuits_equal_their_rules(void **state) {
     for (int i = 0; i < 500; i++) {
         rule rule = i ? random_rule(&dice) : parsed_rule("B3/S23");
         circuit circuit;
-        circuit_compile(&rule, &circuit);
+        circuit_compile(&rule, CIRCUIT_OF_ROW_SUMS, &circuit);
         for (int cells = 0; cells < 512; cells++) {
             int own = cells >> 3 & 7, near = cells & 7, far = cells >> 6;
             bool cell = own >> 1 & 1;

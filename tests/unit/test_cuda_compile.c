@@ -19,7 +19,7 @@ static void dense_kernels(void **state) {
     for (size_t i = 0; i < sizeof rules / sizeof *rules; i++) {
         rule rule = parsed_rule(rules[i]);
         circuit circuit;
-        circuit_compile(&rule, &circuit);
+        circuit_compile(&rule, CIRCUIT_OF_ROW_SUMS, &circuit);
         char *source;
         assert_ok(dense_warp_source(&circuit, &source, &error));
         compile_and_free(source, architecture);

@@ -119,10 +119,9 @@ static void large_worlds_as_planned(void **state) {
         dense_census census[2];
         for (int on_gpu = 0; on_gpu < 2; on_gpu++) {
             dense_grid *grid;
-            uint64_t done;
             assert_ok(dense_create(on_gpu ? &dense_cuda : &dense_cpu, &test.setup, &grid, &error));
             assert_ok(dense_fill_soup(grid, &test.soup, NULL, &error));
-            assert_ok(dense_step(grid, 333, &done, NULL, &error));
+            assert_ok(dense_step(grid, 333, NULL, &error));
             assert_ok(dense_take_census(grid, &census[on_gpu], NULL, &error));
             dense_destroy(grid);
         }

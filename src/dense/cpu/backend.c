@@ -7,9 +7,8 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/numbers.h"
-#include "dense/bands.h"
 #include "dense/cpu/pipeline.h"
-#include "dense/grid.h"
+#include "dense/cpu/store.h"
 
 /* With less than this each, threads spend more time meeting than they save. */
 static const int64_t MIN_CELLS_PER_THREAD = 1 << 17;
@@ -23,22 +22,21 @@ static const int64_t BAND_ROWS_PER_DEPTH = 20;
 static const int64_t BANDS_PER_THREAD = 2;
 
 typedef struct cpu_grid {
-    dense_grid base;
+    cpu_store store;
+    row_rule rule;
     pipeline pipeline;
     int threads;
     int64_t depth, bands;
     int64_t passes_per_job;
     atomic_int *passes_done; /* by each band, in this job */
 
-    uint64_t *cells, *next;
-    size_t buffer_bytes;
     char *rings; /* one per thread */
     size_t ring_bytes;
 } cpu_grid;
 
 /* Fits a chunk in the first-level cache and the ring in the second. */
 static void plan(cpu_grid *grid) {
-    const dense_setup *setup = &grid->base.setup;
+    const dense_setup *setup = &grid->store.base.setup;
     int64_t height = grid->pipeline.height;
     int64_t row_bytes = (int64_t)pipeline_row_bytes(&grid->pipeline), row_cells = 8 * row_bytes;
     int64_t chunk = cpu_cache_bytes(1) * 3 / 4 / row_bytes - 2;
@@ -67,59 +65,28 @@ static void plan(cpu_grid *grid) {
 
 static cw_status create(dense_grid *base, cw_error *error) {
     cpu_grid *grid = (cpu_grid *)base;
-    const dense_setup *setup = &base->setup;
-    const kernels *kernels = kernels_for(setup->isa);
+    cpu_store_plan(&grid->store);
+    row_rule_make(grid->store.kernels, &base->setup.rule, &grid->rule);
     grid->pipeline = (pipeline){
-        .kernels = kernels,
-        .step_rows = kernels_choose_step(kernels, &setup->rule),
-        .rule = &setup->rule,
-        .layout = row_layout_make(base->extent.width, kernels->lanes,
-                                  setup->topology.kind == TOPOLOGY_TORUS),
+        .kernels = grid->store.kernels,
+        .rule = &grid->rule,
+        .layout = grid->store.layout,
         .height = base->extent.height,
     };
     plan(grid);
-    grid->buffer_bytes = pipeline_row_bytes(&grid->pipeline) * (size_t)base->extent.height;
     grid->ring_bytes =
         (size_t)round_up((int64_t)pipeline_ring_bytes(&grid->pipeline, grid->depth), 4096);
-    double bytes = 2 * (double)grid->buffer_bytes + (double)grid->ring_bytes * grid->threads +
-                   dense_band_bytes(base);
-    TRY(dense_check_memory(base, bytes, "this machine", memory_available(), error));
-    grid->cells = memory_map(grid->buffer_bytes);
-    grid->next = memory_map(grid->buffer_bytes);
+    TRY(cpu_store_allocate(&grid->store, (double)grid->ring_bytes * grid->threads, error));
     grid->rings = memory_map(grid->ring_bytes * (size_t)grid->threads);
     grid->passes_done = calloc((size_t)grid->bands, sizeof *grid->passes_done);
-    return grid->cells && grid->next && grid->rings && grid->passes_done ? CW_OK
-                                                                         : FAIL_MEMORY(error);
+    return grid->rings && grid->passes_done ? CW_OK : FAIL_MEMORY(error);
 }
 
 static void destroy(dense_grid *base) {
     cpu_grid *grid = (cpu_grid *)base;
-    memory_unmap(grid->cells, grid->buffer_bytes);
-    memory_unmap(grid->next, grid->buffer_bytes);
+    cpu_store_free(&grid->store);
     memory_unmap(grid->rings, grid->ring_bytes * (size_t)grid->threads);
     free(grid->passes_done);
-}
-
-static uint64_t *row_at(const cpu_grid *grid, int64_t y) {
-    return grid->cells + y * grid->pipeline.layout.vectors * grid->pipeline.layout.lanes;
-}
-
-static cw_status read_rows(dense_grid *base, int64_t first, int64_t count, uint64_t *rows,
-                           cw_error *error) {
-    (void)error;
-    const cpu_grid *grid = (cpu_grid *)base;
-    for (int64_t i = 0; i < count; i++)
-        row_gather(&grid->pipeline.layout, row_at(grid, first + i), rows + i * base->row_words);
-    return CW_OK;
-}
-
-static cw_status write_rows(dense_grid *base, int64_t first, int64_t count, const uint64_t *rows,
-                            cw_error *error) {
-    (void)error;
-    const cpu_grid *grid = (cpu_grid *)base;
-    for (int64_t i = 0; i < count; i++)
-        row_deal(&grid->pipeline.layout, rows + i * base->row_words, row_at(grid, first + i));
-    return CW_OK;
 }
 
 typedef struct passes {
@@ -147,7 +114,8 @@ static cw_status step_band(void *context, int64_t task, int worker, cw_error *er
         await_neighbours(grid, band, pass);
     pipeline_run(&grid->pipeline, MIN(grid->depth, passes->generations - pass * grid->depth),
                  height * band / grid->bands, height * (band + 1) / grid->bands,
-                 pass % 2 ? grid->next : grid->cells, pass % 2 ? grid->cells : grid->next,
+                 pass % 2 ? grid->store.next : grid->store.cells,
+                 pass % 2 ? grid->store.cells : grid->store.next,
                  (uint64_t *)(grid->rings + grid->ring_bytes * (size_t)worker));
     atomic_store_explicit(&grid->passes_done[band], (int)pass + 1, memory_order_release);
     return CW_OK;
@@ -171,14 +139,11 @@ static cw_status advance(dense_grid *base, uint64_t wanted, uint64_t *taken, pro
         .done_by_job = (double)*taken,
     };
     TRY(pool_run(base->setup.pool, &job, error));
-    if (count % 2) {
-        uint64_t *old = grid->cells;
-        grid->cells = grid->next;
-        grid->next = old;
-    }
+    if (count % 2)
+        cpu_store_swap(&grid->store);
     return CW_OK;
 }
 
 const dense_backend dense_cpu = {
-    sizeof(cpu_grid), create, destroy, read_rows, write_rows, advance,
+    sizeof(cpu_grid), create, destroy, cpu_store_read_rows, cpu_store_write_rows, advance,
 };

@@ -57,8 +57,8 @@ static void step_chunk(const pipeline *pipeline, rows needed, int64_t start,
         else
             needed.end++;
     }
-    pipeline->step_rows(&pipeline->layout, pipeline->rule, slots + (needed.first - start),
-                        needed.end - needed.first);
+    pipeline->rule->step(&pipeline->layout, pipeline->rule, slots + (needed.first - start),
+                         needed.end - needed.first);
 }
 
 /* Memory that the next chunk will need, fetched a little at a time while this one is stepped. */
@@ -102,7 +102,7 @@ void pipeline_run(const pipeline *pipeline, int64_t depth, int64_t top, int64_t 
         rows loaded = needed_rows(pipeline, band, depth, front);
         for (int64_t y = loaded.first; y < loaded.end; y++) {
             int64_t source = y >= 0 && y < pipeline->height ? y : floor_mod(y, pipeline->height);
-            pipeline->kernels->load_row(layout, from + source * row_words, window[y - front]);
+            pipeline->kernels->load_row(layout, 1, from + source * row_words, window[y - front]);
         }
         rows finished = needed_rows(pipeline, band, 0, front - depth);
         prefetch reads =

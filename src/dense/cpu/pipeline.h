@@ -16,8 +16,7 @@ enum {
 
 typedef struct pipeline {
     const kernels *kernels;
-    step_rows_fn step_rows;
-    const rule *rule;
+    const row_rule *rule;
     row_layout layout;
     int64_t height;
     int64_t chunk;   /* rows that a generation takes at a time; even */

@@ -8,7 +8,7 @@ extern const char dense_cuda_launch_cuh[], dense_cuda_gates_cuh[], dense_cuda_ti
 static text begin(const circuit *circuit) {
     text source = {0};
     text_append(&source, "%s%s", dense_cuda_launch_cuh, dense_cuda_gates_cuh);
-    circuit_write_cuda(circuit, &source);
+    circuit_write_cuda(circuit, "apply_rule", &source);
     return source;
 }
 

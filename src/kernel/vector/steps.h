@@ -5,9 +5,12 @@
 #include "kernel/kernel.h"
 #include "kernel/vector/vector.h"
 
-void PER_ISA(step_life)(const row_layout *layout, const rule *rule, uint64_t *const *rows,
-                        int64_t count);
-void PER_ISA(step_totalistic)(const row_layout *layout, const rule *rule, uint64_t *const *rows,
-                              int64_t count);
+load_row_fn PER_ISA(load_row);
+set_ghosts_fn PER_ISA(set_ghosts);
+step_rows_fn PER_ISA(step_life), PER_ISA(step_totalistic), PER_ISA(step_any_rule);
+step_mixed_fn PER_ISA(step_mixed);
+blend_fn PER_ISA(blend);
+run_circuit_fn PER_ISA(run_circuit);
+advance_states_fn PER_ISA(advance_states);
 
 #endif

@@ -1,16 +1,14 @@
-#include <string.h>
-
-#include "kernel/vector/ghosts.h"
 #include "kernel/vector/steps.h"
-
-static void load_row(const row_layout *layout, const uint64_t *from, uint64_t *row) {
-    memcpy(row, from, (size_t)layout->vectors * sizeof(vector));
-    set_ghosts(layout, row);
-}
 
 const kernels PER_ISA(kernels) = {
     .lanes = LANES,
-    .load_row = load_row,
+    .load_row = PER_ISA(load_row),
+    .set_ghosts = PER_ISA(set_ghosts),
     .step_life = PER_ISA(step_life),
     .step_totalistic = PER_ISA(step_totalistic),
+    .step_any_rule = PER_ISA(step_any_rule),
+    .step_mixed = PER_ISA(step_mixed),
+    .blend = PER_ISA(blend),
+    .run_circuit = PER_ISA(run_circuit),
+    .advance_states = PER_ISA(advance_states),
 };

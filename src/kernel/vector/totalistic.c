@@ -21,14 +21,12 @@ INLINE void look_up(uint8_t table, const vector fours[2], const vector twos[2],
         result[0] = GATE3(n, fours[0], twos[0], ones[0]);                                          \
         result[1] = GATE3(n, fours[1], twos[1], ones[1]);                                          \
         break;
-#define CASES_4(n) CASE(n) CASE((n) + 1) CASE((n) + 2) CASE((n) + 3)
-#define CASES_16(n) CASES_4(n) CASES_4((n) + 4) CASES_4((n) + 8) CASES_4((n) + 12)
-#define CASES_64(n) CASES_16(n) CASES_16((n) + 16) CASES_16((n) + 32) CASES_16((n) + 48)
-    switch (table) { CASES_64(0) CASES_64(64) CASES_64(128) CASES_64(192) }
+    switch (table) { FOR_EACH_TABLE(CASE) }
 }
 
-INLINE void step_two(const kernel_rule *rule, column_sum west, column_sum a, column_sum b,
-                     column_sum east, vector cells[2]) {
+INLINE void step_two(const kernel_rule *rule, int64_t x, column_sum west, column_sum a,
+                     column_sum b, column_sum east, vector cells[2]) {
+    (void)x;
     vector ones[2], twos[2], fours[2], flips[2] = {0}, if_dead[2], if_alive[2];
     for (int i = 0; i < 2; i++) {
         column_sum far = i ? east : west;
@@ -51,7 +49,7 @@ INLINE void step_two(const kernel_rule *rule, column_sum west, column_sum a, col
 
 #include "kernel/vector/walk.h"
 
-void PER_ISA(step_totalistic)(const row_layout *layout, const rule *rule, uint64_t *const *rows,
+void PER_ISA(step_totalistic)(const row_layout *layout, const row_rule *rule, uint64_t *const *rows,
                               int64_t count) {
     /* A live cell is in its own sum, so seven neighbours come round to low bits of 0. */
     uint32_t survival = (rule->survival << 1 & 0xfe) | (rule->survival >> 7 & 1);

@@ -35,6 +35,15 @@ typedef uint64_t vector __attribute__((vector_size(8 * LANES), may_alias));
 #define PERMUTE(v, order) __builtin_shuffle(v, (vector){order})
 #endif
 
+/* CASE(0) to CASE(255). */
+#define FOR_EACH_TABLE(CASE)                                                                       \
+    TABLES_64(CASE, 0) TABLES_64(CASE, 64) TABLES_64(CASE, 128) TABLES_64(CASE, 192)
+#define TABLES_64(CASE, n)                                                                         \
+    TABLES_16(CASE, n) TABLES_16(CASE, n + 16) TABLES_16(CASE, n + 32) TABLES_16(CASE, n + 48)
+#define TABLES_16(CASE, n)                                                                         \
+    TABLES_4(CASE, n) TABLES_4(CASE, n + 4) TABLES_4(CASE, n + 8) TABLES_4(CASE, n + 12)
+#define TABLES_4(CASE, n) CASE((n)) CASE((n + 1)) CASE((n + 2)) CASE((n + 3))
+
 /* GATE3(table, x, y, z) has bit 4x + 2y + z of a constant table as its result. */
 #ifdef HAS_THREE_INPUT_GATES
 #define GATE3(table, x, y, z)                                                                      \

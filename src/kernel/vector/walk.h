@@ -6,7 +6,7 @@
  *
  *   column_sum                        the sum of three cells
  *   sum_column(own, near, both, far)  makes one; `both` is own ^ near, which two rows share
- *   step_two(rule, west, a, b, east, cells[2])   steps the cells of columns a and b */
+ *   step_two(rule, x, west, a, b, east, cells[2])   steps columns a and b, which are x and x + 1 */
 #ifndef KERNEL_VECTOR_WALK_H
 #define KERNEL_VECTOR_WALK_H
 
@@ -24,13 +24,13 @@ INLINE trail start_trail(const vector *own, const vector *near, const vector *fa
 
 /* Finishing one row's two cells before starting the other's is what lets this fit in the 16
  * registers of AVX2. */
-INLINE void advance_trail(const kernel_rule *rule, trail *trail, const vector *own,
+INLINE void advance_trail(const kernel_rule *rule, int64_t x, trail *trail, const vector *own,
                           const vector *near, const vector both[2], const vector *far,
                           vector *out) {
     column_sum b = sum_column(own[1], near[1], both[0], far[1]);
     column_sum east = sum_column(own[2], near[2], both[1], far[2]);
     vector cells[2] = {own[0], own[1]};
-    step_two(rule, trail->west, trail->a, b, east, cells);
+    step_two(rule, x, trail->west, trail->a, b, east, cells);
     out[0] = cells[0];
     out[1] = cells[1];
     *trail = (struct trail){b, east};
@@ -45,8 +45,8 @@ INLINE void walk_rows(const row_layout *shared_layout, const kernel_rule *rule,
         trail upper = start_trail(r1, r2, r0), lower = start_trail(r2, r1, r3);
         for (int64_t x = 0; x < layout.vectors; x += 2) {
             const vector both[2] = {r1[x + 1] ^ r2[x + 1], r1[x + 2] ^ r2[x + 2]};
-            advance_trail(rule, &upper, r1 + x, r2 + x, both, r0 + x, r0 + x);
-            advance_trail(rule, &lower, r2 + x, r1 + x, both, r3 + x, r1 + x);
+            advance_trail(rule, x, &upper, r1 + x, r2 + x, both, r0 + x, r0 + x);
+            advance_trail(rule, x, &lower, r2 + x, r1 + x, both, r3 + x, r1 + x);
         }
         set_ghosts(&layout, rows[0]);
         set_ghosts(&layout, rows[1]);

@@ -1,0 +1,45 @@
+/* States in binary, a word of cells per digit. The host defines STATES and PLANES. */
+typedef word states[PLANES];
+
+inline word above_one(const states &state) {
+    word high = 0;
+    UNROLL
+    for (int plane = 1; plane < PLANES; plane++) {
+        high |= state[plane];
+    }
+    return high;
+}
+
+inline word alive_cells(const states &state) {
+    return state[0] & ~above_one(state);
+}
+
+/* `lives` is the rule's word on cells in states 0 and 1. All cells count up, round to 0, but the
+ * dead that stay dead and the live that stay alive. */
+inline void advance_states(states &state, word lives) {
+    if constexpr (STATES == 2) {
+        state[0] = lives;
+    } else {
+        word carry = above_one(state) | (state[0] ^ lives), last = ~0u;
+        UNROLL
+        for (int plane = 0; plane < PLANES; plane++) {
+            if ((STATES - 1) >> plane & 1)
+                last &= state[plane];
+        }
+        UNROLL
+        for (int plane = 0; plane < PLANES; plane++) {
+            const word digit = state[plane];
+            state[plane] = STATES == 1 << PLANES ? digit ^ carry : (digit ^ carry) & ~last;
+            carry &= digit;
+        }
+    }
+}
+
+/* Noise: 0 becomes 1, and any other state 0. */
+inline void flip_states(states &state, word flips) {
+    state[0] = gate<0xca>(flips, ~(state[0] | above_one(state)), state[0]);
+    UNROLL
+    for (int plane = 1; plane < PLANES; plane++) {
+        state[plane] &= ~flips;
+    }
+}
