@@ -1,43 +1,116 @@
-/* Compiled circuits against their rules' whole tables. */
+/* Compiled circuits against their rules' whole tables, and their sizes. */
 #include "rule/circuit.h"
-#include "support/dense_check.h"
+#include "support/random.h"
 #include "support/testing.h"
 
-static bool evaluate(const circuit *circuit, const int rows[3], bool cell) {
-    bool signals[CIRCUIT_INPUTS + CIRCUIT_MAX_GATES] = {[CIRCUIT_CELL] = cell};
-    for (size_t i = 0; i < 3; i++) {
-        int sum = __builtin_popcount((unsigned)rows[i]);
-        signals[2 * i] = sum & 1;
-        signals[2 * i + 1] = sum >> 1;
-    }
-    for (int i = 0; i < circuit->gate_count; i++) {
-        const gate *gate = &circuit->gates[i];
-        int index =
-            4 * signals[gate->input[0]] + 2 * signals[gate->input[1]] + signals[gate->input[2]];
-        signals[CIRCUIT_INPUTS + i] = gate->table >> index & 1;
-    }
-    return signals[CIRCUIT_INPUTS + circuit->gate_count - 1];
+static const int neighbour_cells[] = {
+    [NEIGHBOURS_MOORE] = 511 & ~CELL_SELF,
+    [NEIGHBOURS_HEXAGONAL] = 511 & ~(CELL_SELF | CELL_NE | CELL_SW),
+    [NEIGHBOURS_VON_NEUMANN] = CELL_N | CELL_W | CELL_E | CELL_S,
+};
+
+static const int neighbour_counts[] = {8, 6, 4, 26, 6};
+
+static bool lives(const rule *rule, int block) {
+    return rule->table[block / 64] >> block % 64 & 1;
 }
 
-static void circuits_equal_their_rules(void **state) {
+static void set_lives(rule *rule, int block, bool alive) {
+    rule->table[block / 64] |= (uint64_t)alive << block % 64;
+}
+
+static rule totalistic_rule(neighbourhood neighbourhood, uint32_t birth, uint32_t survival) {
+    uint32_t counts = (2U << neighbour_counts[neighbourhood]) - 1;
+    rule rule = {.states = 2,
+                 .neighbourhood = neighbourhood,
+                 .totalistic = true,
+                 .birth = birth & counts,
+                 .survival = survival & counts};
+    for (int block = 0; rule_dimensions(&rule) == 2 && block < RULE_TABLE_BITS; block++) {
+        int count = __builtin_popcount((unsigned)(block & neighbour_cells[neighbourhood]));
+        set_lives(&rule, block, (block & CELL_SELF ? survival : birth) >> count & 1);
+    }
+    return rule;
+}
+
+static bool evaluate(const circuit *circuit, int inputs) {
+    bool signals[CIRCUIT_MAX_INPUTS + CIRCUIT_MAX_GATES];
+    for (int i = 0; i < circuit->input_count; i++)
+        signals[i] = inputs >> i & 1;
+    bool result = false;
+    for (int i = 0; i < circuit->gate_count; i++) {
+        const uint16_t *input = circuit->gates[i].input;
+        int index = 4 * signals[input[0]] + 2 * signals[input[1]] + signals[input[2]];
+        result = signals[circuit->input_count + i] = circuit->gates[i].table >> index & 1;
+    }
+    return result;
+}
+
+static void check_wiring(const circuit *circuit) {
+    assert_in_range(circuit->gate_count, 1, CIRCUIT_MAX_GATES);
+    bool read[CIRCUIT_MAX_INPUTS + CIRCUIT_MAX_GATES] = {false};
+    for (int i = 0; i < circuit->gate_count; i++)
+        for (int pin = 0; pin < 3; pin++) {
+            assert_in_range(circuit->gates[i].input[pin], 0, circuit->input_count + i - 1);
+            read[circuit->gates[i].input[pin]] = true;
+        }
+    for (int i = 0; i < circuit->gate_count - 1; i++)
+        assert_true(read[circuit->input_count + i]);
+}
+
+static void check_cells(const rule *rule, const circuit *circuit) {
+    assert_int_equal(circuit->input_count, 9);
+    for (int block = 0; block < RULE_TABLE_BITS; block++)
+        assert_int_equal(evaluate(circuit, block), lives(rule, block));
+}
+
+static void check_row_sums(const rule *rule, const circuit *circuit) {
+    assert_int_equal(circuit->input_count, CIRCUIT_INPUTS);
+    for (unsigned block = 0; block < RULE_TABLE_BITS; block++) {
+        int own = __builtin_popcount(block & 070), near = __builtin_popcount(block & 07);
+        int rest = __builtin_popcount(block & 0700) << CIRCUIT_FAR_PARITY |
+                   !!(block & CELL_SELF) << CIRCUIT_CELL;
+        assert_int_equal(evaluate(circuit, own | near << 2 | rest), lives(rule, (int)block));
+        assert_int_equal(evaluate(circuit, near | own << 2 | rest), lives(rule, (int)block));
+    }
+}
+
+static void check_count(const rule *rule, const circuit *circuit) {
+    assert_int_equal(circuit->input_count, rule->neighbourhood == NEIGHBOURS_CUBE ? 6 : 4);
+    for (int count = 0; count <= neighbour_counts[rule->neighbourhood]; count++) {
+        assert_int_equal(evaluate(circuit, count << 1), rule->birth >> count & 1);
+        assert_int_equal(evaluate(circuit, (count + 1) << 1 | 1), rule->survival >> count & 1);
+    }
+}
+
+static circuit checked_circuit(const rule *rule, circuit_form form) {
+    circuit circuit;
+    circuit_compile(rule, form, &circuit);
+    check_wiring(&circuit);
+    if (form == CIRCUIT_OF_CELLS)
+        check_cells(rule, &circuit);
+    else if (form == CIRCUIT_OF_ROW_SUMS)
+        check_row_sums(rule, &circuit);
+    else
+        check_count(rule, &circuit);
+    return circuit;
+}
+
+static void totalistic_rules_in_every_form(void **state) {
     (void)state;
     dice dice = {.seed = 1};
-    for (int i = 0; i < 500; i++) {
-        rule rule = i ? random_rule(&dice) : parsed_rule("B3/S23");
-        circuit circuit;
-        circuit_compile(&rule, CIRCUIT_OF_ROW_SUMS, &circuit);
-        for (int cells = 0; cells < 512; cells++) {
-            int own = cells >> 3 & 7, near = cells & 7, far = cells >> 6;
-            bool cell = own >> 1 & 1;
-            int neighbours = __builtin_popcount((unsigned)cells) - cell;
-            bool expected = (cell ? rule.survival : rule.birth) >> neighbours & 1;
-            assert_int_equal(evaluate(&circuit, (int[]){own, near, far}, cell), expected);
-            assert_int_equal(evaluate(&circuit, (int[]){near, own, far}, cell), expected);
-        }
+    for (int i = 0; i < case_count(200); i++) {
+        rule rule = totalistic_rule((neighbourhood)(i % 5), (uint32_t)roll_bits(&dice),
+                                    (uint32_t)roll_bits(&dice));
+        checked_circuit(&rule, circuit_best_form(&rule));
+        if (rule.neighbourhood == NEIGHBOURS_MOORE)
+            checked_circuit(&rule, CIRCUIT_OF_CELLS);
     }
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(circuits_equal_their_rules)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(totalistic_rules_in_every_form),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL) != 0;
 }
