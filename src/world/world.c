@@ -69,7 +69,7 @@ void cw_world_describe(cw_world *world, cw_world_info *info) {
     char suffix[TOPOLOGY_NAME_SIZE];
     topology_name(&world->setup.topology, suffix);
     snprintf(world->rule_text, sizeof world->rule_text, "%s%s", world->setup.rule.name, suffix);
-    snprintf(world->grid->generation_text, sizeof world->grid->generation_text, "%" PRIu64,
+    snprintf(world->generation_text, sizeof world->generation_text, "%" PRIu64,
              world->grid->generation);
     snprintf(world->device_text, sizeof world->device_text, "cuda:%d", world->setup.device_index);
     const dense_backend *backend = world->grid->backend;
@@ -81,7 +81,7 @@ void cw_world_describe(cw_world *world, cw_world_info *info) {
         .bounded = true,
         .extent = world->grid->extent,
         .generation = world->grid->generation,
-        .generation_text = world->grid->generation_text,
+        .generation_text = world->generation_text,
         .engine = backend == &dense_reference ? "reference" : "dense",
         .device = backend == &dense_cuda ? world->device_text : "cpu",
         .step_seconds = world->step_seconds,
