@@ -18,8 +18,12 @@ static const struct {
     {"anneal", "b4678/s35678"},
     {"antilife", "b0123478/s01234678"},
     {"assimilation", "b345/s4567"},
+    {"banners", "2367/3457/5"},
+    {"bloomerang", "234/34678/24"},
     {"briansbrain", "/2/3"},
+    {"caterpillars", "124567/378/4"},
     {"coagulations", "b378/s235678"},
+    {"cooties", "23/2/8"},
     {"coral", "b3/s45678"},
     {"dayandnight", "b3678/s34678"},
     {"daynight", "b3678/s34678"},
@@ -27,12 +31,17 @@ static const struct {
     {"dotlife", "b3/s023"},
     {"drylife", "b37/s23"},
     {"eightlife", "b3/s238"},
+    {"fireworks", "2/13/21"},
     {"flock", "b3/s12"},
     {"fredkin", "b1357/s02468"},
+    {"frogs", "12/34/3"},
     {"gnarl", "b1/s1"},
     {"highlife", "b36/s23"},
     {"honeylife", "b38/s238"},
+    {"justfriends", "b2-a/s12"},
+    {"lava", "12345/45678/8"},
     {"lifewithoutdeath", "b3/s012345678"},
+    {"lines", "012345/458/3"},
     {"livefreeordie", "b2/s0"},
     {"longlife", "b345/s5"},
     {"maze", "b3/s12345"},
@@ -46,9 +55,12 @@ static const struct {
     {"serviettes", "b234/s"},
     {"stains", "b3678/s235678"},
     {"starwars", "345/2/4"},
+    {"sticks", "3456/2/6"},
     {"tlife", "b3/s2-i34q"},
+    {"transers", "345/26/5"},
     {"vote", "b5678/s45678"},
     {"walledcities", "b45678/s2345"},
+    {"xtasy", "1456/2356/16"},
 };
 
 /* The best known of the tables that come with Golly. */
@@ -69,7 +81,7 @@ const char *notation_expand_name(const char *text) {
     for (size_t i = 0; i < COUNT_OF(well_known); i++)
         if (is_name(text, well_known[i].name))
             return well_known[i].spelling;
-    return text;
+    return NULL;
 }
 
 static bool is_only(const char *text, const char *characters) {
@@ -84,14 +96,8 @@ static int count_of(const char *text, char wanted) {
 }
 
 const char *notation_other_family(const char *text) {
-    size_t length = strlen(text);
-    if (strncmp(text, "map", 3) == 0 && length > 8)
-        return "MAP rules";
-    if (text[0] == 'w' && is_only(text + 1, "0123456789"))
-        return "Wolfram's one-dimensional rules";
-    if (strncmp(text, "3d", 2) == 0 || (length == 4 && is_only(text, "0123456789")) ||
-        (count_of(text, '/') == 3 && strchr("mn", text[length - 1])))
-        return "3D rules";
+    if (is_name(text, "busyboxes") || is_name(text, "busyboxesw"))
+        return "Busy Boxes rules";
     if ((text[0] == 'r' && strspn(text + 1, "0123456789") > 0 && strchr(text, ',')) ||
         (count_of(text, ',') == 4 && is_only(text, "0123456789,")))
         return "Larger than Life rules";

@@ -6,132 +6,118 @@
 #include "base/error.h"
 #include "base/numbers.h"
 #include "rule/notation.h"
+#include "rule/table.h"
 
 enum {
-    TEXT_SIZE = 256,
     QUOTED_LENGTH = 60, /* of a rule in a message */
 };
 
-/* Lowers the case and drops blanks, without the locale's say. False if it does not fit. */
-static bool normalise(const char *text, size_t length, char plain[TEXT_SIZE]) {
+/* Drops blanks and lowers the case, without the locale's say. False if it does not fit. */
+static bool make_spelling(const char *text, size_t length, spelling *made) {
     size_t used = 0;
     for (size_t i = 0; i < length; i++) {
         char c = text[i];
         if (c == ' ' || c == '\t')
             continue;
-        if (c == '\0' || used == TEXT_SIZE - 1)
+        if (c == '\0' || used == NOTATION_TEXT_SIZE - 1)
             return false;
-        plain[used++] = (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
+        made->exact[used] = c;
+        made->lower[used++] = (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
     }
-    plain[used] = '\0';
+    made->exact[used] = made->lower[used] = '\0';
     return true;
 }
 
-static bool cut_suffix(char *text, const char *suffix) {
-    size_t length = strlen(text), suffix_length = strlen(suffix);
-    if (length <= suffix_length || strcmp(text + length - suffix_length, suffix) != 0)
+static reading read_any_notation(spelling text, rule *read, cw_error *error) {
+    static reading (*const readers[])(const spelling *, rule *, cw_error *) = {
+        notation_read_fields, notation_read_map, notation_read_wolfram, notation_read_3d};
+    const char *expanded = notation_expand_name(text.lower);
+    if (expanded)
+        make_spelling(expanded, strlen(expanded), &text);
+    reading result = READING_OTHER;
+    for (size_t i = 0; i < COUNT_OF(readers) && result == READING_OTHER; i++) {
+        memset(read, 0, sizeof *read);
+        read->states = 2;
+        result = readers[i](&text, read, error);
+    }
+    return result;
+}
+
+static reading read_rule(const spelling *text, rule *read, cw_error *error) {
+    reading result = read_any_notation(*text, read, error);
+    if (result != READING_DONE)
+        return result;
+    if (read->states < 2 || read->states > NOTATION_MAX_STATES)
+        return REFUSE(error, READING_WRONG, "the number of states is outside 2..%d",
+                      NOTATION_MAX_STATES);
+    if (rule_dimensions(read) == 3) {
+        notation_name_3d(read);
+        return READING_DONE;
+    }
+    if (read->states > 2 && table_get(read, 0))
+        return REFUSE(error, READING_UNSUPPORTED, "Generations rules with B0 are not supported");
+    table_classify(read);
+    if (!notation_name_fields(read) && !notation_name_wolfram(read))
+        notation_name_map(read);
+    return READING_DONE;
+}
+
+static bool cut_suffix(spelling *text, const char *suffix) {
+    size_t length = strlen(text->lower), suffix_length = strlen(suffix);
+    if (length <= suffix_length || strcmp(text->lower + length - suffix_length, suffix) != 0)
         return false;
-    text[length - suffix_length] = '\0';
+    text->lower[length - suffix_length] = text->exact[length - suffix_length] = '\0';
     return true;
 }
 
-/* Leaves the rule under the marks in `plain`. */
-static bool cut_marking_suffix(char *plain) {
-    return cut_suffix(plain, "history") || cut_suffix(plain, "super");
+/* Finds the rule under the marks of a History or Super rule. */
+static bool read_marked_rule(spelling text, rule *marked) {
+    return (cut_suffix(&text, "history") || cut_suffix(&text, "super")) &&
+           read_rule(&text, marked, NULL) == READING_DONE && marked->states == 2;
 }
 
 bool rule_only_marks_cells(const char *text, size_t length) {
-    char plain[TEXT_SIZE];
-    rule_fields fields;
-    return normalise(text, length, plain) && cut_marking_suffix(plain) &&
-           notation_read_fields(notation_expand_name(plain), &fields);
-}
-
-static const char *unsupported_family(const rule_fields *fields) {
-    if (fields->states > 2)
-        return "Generations rules";
-    if (fields->has_hensel_letters)
-        return "isotropic non-totalistic (Hensel) rules";
-    if (fields->neighbourhood)
-        return fields->neighbourhood == 'h' ? "hexagonal rules" : "von Neumann rules";
-    return fields->birth & 1 ? "B0 rules" : NULL;
-}
-
-static cw_status check_fields(const rule_fields *fields, cw_error *error) {
-    int neighbours = fields->neighbourhood == 'h' ? 6 : fields->neighbourhood == 'v' ? 4 : 8;
-    for (int count = neighbours + 1; count <= 9; count++)
-        if ((fields->birth | fields->survival) >> count & 1)
-            return FAIL(error, CW_ERROR_INPUT, "neighbour count %d is outside 0..%d", count,
-                        neighbours);
-    if (fields->states < 2 || fields->states > 256)
-        return FAIL(error, CW_ERROR_INPUT, "the number of states is outside 2..256");
-    const char *family = unsupported_family(fields);
-    if (family)
-        return FAIL(error, CW_ERROR_UNSUPPORTED, "%s are not supported yet", family);
-    return CW_OK;
-}
-
-static char *append_counts(char *at, uint32_t counts) {
-    for (int count = 0; count <= 8; count++)
-        if (counts >> count & 1)
-            *at++ = (char)('0' + count);
-    return at;
-}
-
-static cw_status make_rule(const rule_fields *fields, rule *made, cw_error *error) {
-    TRY(check_fields(fields, error));
-    *made = (rule){.states = 2, .birth = fields->birth, .survival = fields->survival};
-    made->totalistic = true;
-    for (unsigned block = 0; block < RULE_TABLE_BITS; block++) {
-        uint32_t counts = block & CELL_SELF ? made->survival : made->birth;
-        uint64_t lives = counts >> __builtin_popcount(block & ~(unsigned)CELL_SELF) & 1;
-        made->table[block / 64] |= lives << block % 64;
-    }
-    char *at = append_counts(stpcpy(made->name, "B"), made->birth);
-    append_counts(stpcpy(at, "/S"), made->survival);
-    return CW_OK;
-}
-
-static cw_status refuse_marking_rule(char *plain, cw_error *error) {
-    cut_marking_suffix(plain);
-    rule_fields fields;
+    spelling plain;
     rule marked;
-    notation_read_fields(notation_expand_name(plain), &fields);
-    TRY(make_rule(&fields, &marked, error));
-    return FAIL(error, CW_ERROR_UNSUPPORTED,
-                "History and Super rules are not supported yet; with --rule %s such a file loads "
-                "with its odd states alive",
-                rule_is_life(&marked) ? "Life" : marked.name);
+    return make_spelling(text, length, &plain) && read_marked_rule(plain, &marked);
 }
 
-static cw_status refuse_unknown_rule(const char *quoted, cw_error *error) {
-    return FAIL(error, CW_ERROR_INPUT,
-                "unknown rule %s; write B3/S23, b3s23, S23/B3, 23/3 or a name such as HighLife "
-                "(Golly's .rule tables are not supported yet); --rule overrides a file's rule",
-                quoted);
+static reading read_or_refuse(const spelling *text, rule *read, cw_error *error) {
+    reading result = read_rule(text, read, error);
+    if (result == READING_DONE)
+        return result;
+    if (read_marked_rule(*text, read))
+        return REFUSE(error, READING_UNSUPPORTED,
+                      "History and Super rules are not supported yet; with --rule %s such a file "
+                      "loads with its odd states alive",
+                      rule_is_life(read) ? "Life" : read->name);
+    const char *family = notation_other_family(text->lower);
+    if (family)
+        return REFUSE(error, READING_UNSUPPORTED, "%s are not supported yet", family);
+    return result;
 }
 
-cw_status rule_parse(const char *text, size_t length, rule *rule, cw_error *error) {
-    char quoted[QUOTED_LENGTH + 8], plain[TEXT_SIZE];
+cw_status rule_parse(const char *text, size_t length, rule *parsed, cw_error *error) {
+    spelling plain;
+    rule read;
+    reading result =
+        make_spelling(text, length, &plain) ? read_or_refuse(&plain, &read, error) : READING_OTHER;
+    if (result == READING_DONE) {
+        memcpy(parsed, &read, sizeof read);
+        return CW_OK;
+    }
+
+    char quoted[QUOTED_LENGTH + 8];
     snprintf(quoted, sizeof quoted, "\"%.*s%s\"", (int)MIN(length, QUOTED_LENGTH), text,
              length > QUOTED_LENGTH ? "..." : "");
-    if (!normalise(text, length, plain))
-        return refuse_unknown_rule(quoted, error);
-
-    cw_status status;
-    rule_fields fields;
-    const char *family = notation_other_family(plain);
-    if (notation_read_fields(notation_expand_name(plain), &fields))
-        status = make_rule(&fields, rule, error);
-    else if (rule_only_marks_cells(text, length))
-        status = refuse_marking_rule(plain, error);
-    else if (family)
-        status = FAIL(error, CW_ERROR_UNSUPPORTED, "%s are not supported yet", family);
-    else
-        return refuse_unknown_rule(quoted, error);
-    if (status != CW_OK)
-        error_prefix(error, "rule %s: ", quoted);
-    return status;
+    if (result == READING_OTHER)
+        return FAIL(error, CW_ERROR_INPUT,
+                    "unknown rule %s; write B3/S23, b3s23, 23/3, B2/S34H, B2-a/S12, 345/2/4, "
+                    "MAP..., W22, 3D4,5/5 or a name such as HighLife (Golly's .rule tables are not "
+                    "supported yet); --rule overrides a file's rule",
+                    quoted);
+    error_prefix(error, "rule %s: ", quoted);
+    return result == READING_WRONG ? CW_ERROR_INPUT : CW_ERROR_UNSUPPORTED;
 }
 
 bool rule_is_life(const rule *rule) {

@@ -17,17 +17,56 @@ typedef struct topology {
     topology_kind kind;
     long width, height; /* 64 bits, as int64_t is */
     long depth;         /* 0 in 2D */
+    long shift_x;       /* where the top and bottom edges join; smaller than the width */
+    long shift_y;       /* where the left and right edges join; smaller than the height */
+    int reverses_y; /* a Klein bottle's twist is in its left and right edges, not the other two */
 } topology;
 
 static inline int topology_is_twisted(const topology *topology) {
     return topology->kind > TOPOLOGY_TORUS;
 }
 
+/* For a place less than two lengths outside, which spares a GPU the division. */
+static inline long seam_wrap(long place, long length) {
+    place += place < 0 ? length : place >= length ? -length : 0;
+    return place + (place < 0 ? length : place >= length ? -length : 0);
+}
+
+/* Crosses the pair of edges that has the shift or the twist, then the plain pair. */
+static inline void seam_cross(int twisted, long shift, long *along, long length, long *across,
+                              long breadth) {
+    if (*across < 0 || *across >= breadth)
+        *along = twisted ? length - 1 - shift - *along : *along + (*across < 0 ? -shift : shift);
+    *along = seam_wrap(*along, length);
+    *across = seam_wrap(*across, breadth);
+}
+
 /* Which cell shows at a place one step beyond the edge of a twisted world, corners included.
  * Columns and rows count from 0. Returns 0 if the place is dead. */
 static inline int topology_cell_beyond(const topology *topology, long *x, long *y) {
-    (void)topology, (void)x, (void)y;
-    return 0;
+    long width = topology->width, height = topology->height;
+    int klein = topology->kind == TOPOLOGY_KLEIN;
+    if (klein || topology->kind == TOPOLOGY_SHIFTED_TORUS) {
+        if (topology->shift_y || topology->reverses_y)
+            seam_cross(klein, topology->shift_y, y, height, x, width);
+        else
+            seam_cross(klein, topology->shift_x, x, width, y, height);
+        return 1;
+    }
+
+    long column = *x < 0 ? 0 : *x < width ? *x : width - 1;
+    long row = *y < 0 ? 0 : *y < height ? *y : height - 1;
+    if ((column != *x) == (row != *y)) { /* beyond a corner is that corner */
+        *x = column;
+        *y = row;
+    } else if (topology->kind == TOPOLOGY_CROSS) {
+        *x = width - 1 - column;
+        *y = height - 1 - row;
+    } else { /* a sphere is folded along its diagonal */
+        *x = row;
+        *y = column;
+    }
+    return 1;
 }
 
 #endif

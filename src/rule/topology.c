@@ -1,73 +1,63 @@
 #include "rule/topology.h"
 
-#include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/error.h"
 #include "base/numbers.h"
+#include "rule/notation.h"
+
+/* By kind. */
+static const char letters[] = " PTTKCS";
+
+/* A side as it is written, such as "30*+1". */
+typedef struct side {
+    int64_t length, shift;
+    bool twisted;
+} side;
 
 static void skip_blanks(const char **at) {
     *at += strspn(*at, " \t");
 }
 
-/* Stops just above the limit, so that no number of digits overflows. */
-static bool read_number(const char **at, int64_t *number) {
-    const char *start = *at;
-    int64_t value = 0;
-    for (; **at >= '0' && **at <= '9'; ++*at)
-        value = MIN(value * 10 + (**at - '0'), (int64_t)TOPOLOGY_MAX_SIDE + 1);
-    if (*at != start)
-        *number = value;
-    return *at != start;
-}
-
-/* A side with its shift, such as "31+5". Without digits it keeps `*length`, as in Golly. */
-static bool read_side(const char **at, int64_t *length, bool *shifted) {
+/* Without digits the side keeps its length, as in Golly. */
+static bool read_side(const char **at, side *side) {
     skip_blanks(at);
-    if (read_number(at, length) && (**at == '+' || **at == '-')) {
-        int64_t shift;
-        ++*at;
-        if (!read_number(at, &shift))
+    if (notation_read_number(at, TOPOLOGY_MAX_SIDE, &side->length)) {
+        side->twisted = notation_skip(at, "*");
+        bool negative = notation_skip(at, "-");
+        if ((negative || notation_skip(at, "+")) &&
+            !notation_read_number(at, TOPOLOGY_MAX_SIDE, &side->shift))
             return false;
-        *shifted |= shift != 0;
+        side->shift *= negative ? -1 : 1;
     }
     skip_blanks(at);
     return true;
 }
 
-static cw_status refuse_shape(const char *shapes, cw_error *error) {
-    return FAIL(error, CW_ERROR_UNSUPPORTED, "%s are not supported yet", shapes);
+/* Returns how many sides are written, or 0 if the text is malformed. */
+static int read_sides(const char *at, side sides[3]) {
+    int count = 0;
+    do {
+        if (count == 3 || !read_side(&at, &sides[count]))
+            return 0;
+        if (count++ == 0)
+            sides[1].length = sides[0].length;
+    } while (notation_skip(&at, ","));
+    return *at ? 0 : count;
 }
 
-static cw_status refuse_spelling(cw_error *error) {
+static cw_status refuse_spelling(const char *cause, cw_error *error) {
     return FAIL(error, CW_ERROR_INPUT,
-                "write :P for dead edges or :T for a torus, then the width and height, as in "
-                ":T64,48");
+                "%swrite :P64,48 for dead edges, :T64,48 or :T64+5,48 for a torus, :K64*,48 for a "
+                "Klein bottle, :C64,48 for a cross-surface or :S64 for a sphere",
+                cause);
 }
 
-static cw_status read_kind(char letter, topology_kind *kind, cw_error *error) {
-    switch (letter) {
-    case 'P':
-    case 'p':
-        *kind = TOPOLOGY_PLANE;
-        return CW_OK;
-    case 'T':
-    case 't':
-        *kind = TOPOLOGY_TORUS;
-        return CW_OK;
-    case 'K':
-    case 'k':
-        return refuse_shape("Klein bottles", error);
-    case 'C':
-    case 'c':
-        return refuse_shape("cross-surfaces", error);
-    case 'S':
-    case 's':
-        return refuse_shape("spheres", error);
-    default:
-        return refuse_spelling(error);
-    }
+static cw_status refuse_tube(cw_error *error) {
+    return FAIL(error, CW_ERROR_UNSUPPORTED,
+                "tubes and strips, with one side of 0, are not supported yet");
 }
 
 static cw_status read_topology(const char *at, topology *read, cw_error *error) {
@@ -75,26 +65,32 @@ static cw_status read_topology(const char *at, topology *read, cw_error *error) 
     skip_blanks(&at);
     if (!*at)
         return CW_OK;
-    TRY(read_kind(*at++, &read->kind, error));
+    const char *letter = strchr(letters, *at >= 'a' && *at <= 'z' ? *at - 'a' + 'A' : *at);
+    side sides[3] = {0};
+    int count = letter ? read_sides(at + 1, sides) : 0;
+    if (!count || sides[2].shift || sides[2].twisted)
+        return refuse_spelling("", error);
 
-    bool shifted = false;
-    bool well_formed = read_side(&at, &read->width, &shifted);
-    read->height = read->width;
-    if (well_formed && *at == ',') {
-        at++;
-        well_formed = read_side(&at, &read->height, &shifted);
-    }
-    if (!well_formed || *at || (shifted && read->kind != TOPOLOGY_TORUS))
-        return refuse_spelling(error);
-    if (MAX(read->width, read->height) > TOPOLOGY_MAX_SIDE)
-        return FAIL(error, CW_ERROR_INPUT, "a side may have at most %d cells", TOPOLOGY_MAX_SIDE);
-    if (shifted)
-        return refuse_shape("shifted tori", error);
-    if (read->width == 0 && read->height == 0)
-        read->kind = TOPOLOGY_UNBOUNDED;
-    else if (read->width == 0 || read->height == 0)
-        return refuse_shape("tubes and strips, with one side of 0,", error);
-    return CW_OK;
+    topology_kind kind = (topology_kind)(letter - letters);
+    if ((sides[0].twisted || sides[1].twisted) && kind != TOPOLOGY_KLEIN)
+        return refuse_spelling("only a Klein bottle takes a *; ", error);
+    if ((sides[0].shift || sides[1].shift) && kind != TOPOLOGY_TORUS && kind != TOPOLOGY_KLEIN)
+        return refuse_spelling("only a torus or a Klein bottle takes a shift; ", error);
+    if (sides[0].twisted && sides[1].twisted)
+        return refuse_spelling("a Klein bottle takes one *; ", error);
+    if (count == 3 && !sides[2].length)
+        return refuse_tube(error);
+    if (!sides[0].length && !sides[1].length && count < 3 && kind <= TOPOLOGY_TORUS)
+        return CW_OK;
+
+    *read = (topology){.kind = kind,
+                       .width = sides[0].length,
+                       .height = sides[1].length,
+                       .depth = sides[2].length,
+                       .shift_x = sides[0].shift,
+                       .shift_y = sides[1].shift,
+                       .reverses_y = kind == TOPOLOGY_KLEIN && !sides[0].twisted};
+    return topology_settle(read, error);
 }
 
 cw_status topology_parse(const char *text, topology *topology, cw_error *error) {
@@ -104,18 +100,79 @@ cw_status topology_parse(const char *text, topology *topology, cw_error *error) 
     return status;
 }
 
+static cw_status check_sides(const topology *topology, cw_error *error) {
+    if (MAX(MAX(topology->width, topology->height), topology->depth) > TOPOLOGY_MAX_SIDE)
+        return FAIL(error, CW_ERROR_INPUT, "a side may have at most %d cells", TOPOLOGY_MAX_SIDE);
+    if (MAX(labs(topology->shift_x), labs(topology->shift_y)) > TOPOLOGY_MAX_SIDE)
+        return FAIL(error, CW_ERROR_INPUT, "a shift may be at most %d cells", TOPOLOGY_MAX_SIDE);
+    if (topology->width < 1 || topology->height < 1)
+        return topology->kind < TOPOLOGY_KLEIN
+                   ? refuse_tube(error)
+                   : FAIL(error, CW_ERROR_INPUT, "a side needs at least one cell");
+    if (topology->kind == TOPOLOGY_SPHERE && topology->width != topology->height)
+        return FAIL(error, CW_ERROR_INPUT, "a sphere's width and height must be equal");
+    return CW_OK;
+}
+
+static cw_status settle_torus(topology *torus, cw_error *error) {
+    if (torus->shift_x && torus->shift_y)
+        return FAIL(error, CW_ERROR_INPUT, "a torus takes a shift on one side, not on both");
+    torus->kind = torus->shift_x || torus->shift_y ? TOPOLOGY_SHIFTED_TORUS : TOPOLOGY_TORUS;
+    return CW_OK;
+}
+
+/* As in Golly, any shift is 1 on an even side and none on an odd one. */
+static cw_status settle_klein(topology *bottle, cw_error *error) {
+    if (bottle->reverses_y ? bottle->shift_x : bottle->shift_y)
+        return FAIL(error, CW_ERROR_INPUT,
+                    "a Klein bottle takes a shift only on its twisted side, as in :K64*+1,48");
+    bottle->shift_x = bottle->shift_x && bottle->width % 2 == 0;
+    bottle->shift_y = bottle->shift_y && bottle->height % 2 == 0;
+    return CW_OK;
+}
+
+cw_status topology_settle(topology *topology, cw_error *error) {
+    TRY(check_sides(topology, error));
+    topology->shift_x %= topology->width;
+    topology->shift_y %= topology->height;
+    if (topology->kind == TOPOLOGY_TORUS || topology->kind == TOPOLOGY_SHIFTED_TORUS)
+        TRY(settle_torus(topology, error));
+    if (topology->kind == TOPOLOGY_KLEIN)
+        TRY(settle_klein(topology, error));
+    if (topology->depth && topology_is_twisted(topology))
+        return FAIL(error, CW_ERROR_INPUT,
+                    "a 3D world has dead edges or is a torus without a shift");
+    return CW_OK;
+}
+
+static size_t append_side(char *name, size_t used, char before, side side) {
+    used += (size_t)snprintf(name + used, TOPOLOGY_NAME_SIZE - used, "%c%ld%s", before,
+                             (long)side.length, side.twisted ? "*" : "");
+    if (side.shift)
+        used += (size_t)snprintf(name + used, TOPOLOGY_NAME_SIZE - used, "%+ld", (long)side.shift);
+    return used;
+}
+
 void topology_name(const topology *topology, char name[TOPOLOGY_NAME_SIZE]) {
     name[0] = '\0';
-    if (topology->kind != TOPOLOGY_UNBOUNDED)
-        snprintf(name, TOPOLOGY_NAME_SIZE, ":%c%" PRId64 ",%" PRId64,
-                 topology->kind == TOPOLOGY_TORUS ? 'T' : 'P', topology->width, topology->height);
+    if (topology->kind == TOPOLOGY_UNBOUNDED)
+        return;
+    bool klein = topology->kind == TOPOLOGY_KLEIN;
+    side across = {topology->width, topology->shift_x, klein && !topology->reverses_y};
+    side down = {topology->height, topology->shift_y, klein && topology->reverses_y};
+    name[0] = ':';
+    size_t used = append_side(name, 1, letters[topology->kind], across);
+    if (topology->kind != TOPOLOGY_SPHERE)
+        used = append_side(name, used, ',', down);
+    if (topology->depth)
+        append_side(name, used, ',', (side){.length = topology->depth});
 }
 
 cw_box topology_extent(const topology *topology) {
     return (cw_box){.x = -(topology->width / 2),
                     .y = -(topology->height / 2),
+                    .z = -(topology->depth / 2),
                     .width = topology->width,
                     .height = topology->height,
-                    .z = -(topology->depth / 2),
-                    .depth = topology->depth ?: 1};
+                    .depth = MAX(topology->depth, 1)};
 }
