@@ -13,10 +13,20 @@ static bool scan_side(const char **text, int64_t *side) {
     return true;
 }
 
+static bool scan_next_side(const char **text, int64_t *side) {
+    return tolower((unsigned char)*(*text)++) == 'x' && scan_side(text, side);
+}
+
+/* WxH, with a depth of 0, or WxHxD. */
+static bool parse_sides(const char *text, int64_t *width, int64_t *height, int64_t *depth) {
+    *depth = 0;
+    return scan_side(&text, width) && scan_next_side(&text, height) &&
+           (!*text || (scan_next_side(&text, depth) && !*text));
+}
+
 static bool read_size(const char *text, void *value) {
     cw_world_options *world = value;
-    return scan_side(&text, &world->width) && tolower((unsigned char)*text++) == 'x' &&
-           scan_side(&text, &world->height) && *text == '\0';
+    return parse_sides(text, &world->width, &world->height, &world->depth);
 }
 
 static bool read_edges(const char *text, void *value) {
@@ -37,7 +47,7 @@ static bool read_engine(const char *text, void *value) {
 }
 
 void start_add_options(options *options, start *start) {
-    static const option_type size = {read_size, "a width and a height, such as 1024x768"};
+    static const option_type size = {read_size, "WxH or WxHxD, such as 1024x768"};
     static const option_type edges = {read_edges, "dead or wrap"};
     static const option_type engine = {read_engine, "auto, dense or reference"};
     cw_world_options_init(&start->world, sizeof start->world);
@@ -47,12 +57,19 @@ void start_add_options(options *options, start *start) {
     const option rows[] = {
         {"rule", 0, "RULE", &option_text, (void *)&start->world.rule,
          "such as B36/S23, HighLife or Life:T64,64 (default: the file's, or B3/S23)"},
-        {"size", 0, "WxH", &size, &start->world, "a bounded world of this size"},
+        {"size", 0, "WxH[xD]", &size, &start->world,
+         "a bounded world of this size; a 3D rule needs the depth"},
         {"edges", 0, "EDGES", &edges, &start->world.edges,
          "dead (the default), or wrap for a torus"},
         {"soup", 0, "DENSITY", &option_fraction, &start->soup.density,
          "start from random cells, each alive with this chance"},
-        {"seed", 0, "N", &option_count, &start->soup.seed, "which soup (default: 0)"},
+        {"seed", 0, "N", &option_count, &start->soup.seed,
+         "which soup and which noise (default: 0)"},
+        {"noise", 0, "P", &option_fraction, &start->world.noise,
+         "the chance that a cell flips after each generation"},
+        {"region", 0, "REGION", &option_region, &start->regions,
+         "'X,Y,W,H rule=R noise=P soup=D': a rectangle with its own settings, each optional; "
+         "repeatable, and the later one wins"},
         {"engine", 0, "ENGINE", &engine, &start->world.engine,
          "auto, dense, or reference (slow and plain)"},
         {0},
@@ -63,8 +80,11 @@ void start_add_options(options *options, start *start) {
 
 int start_check(const options *options, start *start) {
     start->file = options->operand_count > 0 ? options->operands[0] : NULL;
+    int status = region_list_parse(&start->regions, options->command);
+    if (status != EXIT_DONE)
+        return status;
     bool has_soup = start->soup.density >= 0;
-    if (!start->file && !has_soup)
+    if (!start->file && !has_soup && start->world.noise == 0 && start->regions.count == 0)
         return report_usage(options->command,
                             "give a pattern file, - for standard input, or --soup DENSITY");
     if (start->file && has_soup)
@@ -76,6 +96,9 @@ int start_check(const options *options, start *start) {
 
 cw_status start_make_world(const start *start, cw_world **world, cw_error *error) {
     cw_world_options options = start->world;
+    options.noise_seed = start->soup.seed;
+    options.regions = start->regions.regions;
+    options.region_count = start->regions.count;
     options.device = start->compute.device;
     options.device_index = start->compute.device_index;
     options.threads = start->compute.threads;
@@ -85,5 +108,5 @@ cw_status start_make_world(const start *start, cw_world **world, cw_error *error
 }
 
 cw_status start_fill_world(const start *start, cw_world *world, cw_error *error) {
-    return start->file ? CW_OK : cw_world_fill_soup(world, &start->soup, error);
+    return start->soup.density < 0 ? CW_OK : cw_world_fill_soup(world, &start->soup, error);
 }

@@ -6,11 +6,13 @@
 
 #include "compute.h"
 #include "options.h"
+#include "regions.h"
 
 typedef struct start {
-    const char *file;     /* NULL for a soup */
+    const char *file;     /* NULL if there is none */
     cw_soup_options soup; /* the density is negative without --soup */
     cw_world_options world;
+    region_list regions;
     compute compute;
 } start;
 

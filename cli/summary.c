@@ -39,7 +39,8 @@ void summary_print(const summary *summary, cw_world *world, uint64_t generations
     fprintf(to, "generation  %s\n", info.generation_text);
     fprintf(to, "population  %s\n", summary->population);
     if (summary->bounds)
-        fprintf(to, "bbox        %s (x, y, width, height)\n", summary->bounds);
+        fprintf(to, "bbox        %s (%s)\n", summary->bounds,
+                info.dimensions == 3 ? "x, y, z, width, height, depth" : "x, y, width, height");
     else
         fprintf(to, "bbox        none\n");
     fprintf(to, "hash        %016" PRIx64 "\n", summary->hash);

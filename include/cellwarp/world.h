@@ -28,10 +28,14 @@ typedef enum cw_engine {
     CW_ENGINE_REFERENCE = 2, /* a byte per cell: slow, and plainly right */
 } cw_engine;
 
+enum {
+    CW_MAX_REGIONS = 64
+};
+
 /* A rectangle of a bounded 2D world with settings of its own. Cells see across its border. */
 typedef struct cw_region {
     size_t struct_size;
-    cw_box box;       /* in world coordinates; what lies outside the world is ignored */
+    cw_box box;       /* in world coordinates; it may reach past the world */
     const char *rule; /* with as many states as the world's; NULL (default): the world's */
     double noise;     /* negative (default): the world's */
     double density;   /* in cw_world_fill_soup; negative (default): the soup's own */
@@ -63,7 +67,7 @@ typedef struct cw_world_options {
      * depend only on the seed, the generation and the coordinates. Both are 0 by default. */
     double noise;
     uint64_t noise_seed;
-    const cw_region *regions; /* where they overlap, the later one wins; at most 64 */
+    const cw_region *regions; /* where they overlap, the later one wins; they are copied */
     size_t region_count;
 } cw_world_options;
 

@@ -48,6 +48,20 @@ cw_status cw_world_read_cells(cw_world *world, const cw_box *box, uint8_t *state
     return dense_read_box(world->grid, box, states, error);
 }
 
+typedef struct spelling {
+    char text[68];
+} spelling;
+
+/* As many of the three numbers as the world has dimensions. */
+static spelling spell(const cw_world *world, int64_t x, int64_t y, int64_t z) {
+    spelling spelt;
+    if (rule_dimensions(&world->setup.rule) == 3)
+        snprintf(spelt.text, sizeof spelt.text, "%" PRId64 ", %" PRId64 ", %" PRId64, x, y, z);
+    else
+        snprintf(spelt.text, sizeof spelt.text, "%" PRId64 ", %" PRId64, x, y);
+    return spelt;
+}
+
 static bool within(int64_t value, int64_t first, int64_t count) {
     return value >= first && value < first + count;
 }
@@ -63,13 +77,11 @@ static cw_status check_states(const cw_world *world, const cw_box *box, const ui
             for (int64_t x = box->x; x < box->x + box->width; x++, states++) {
                 if (*states >= rule->states)
                     return FAIL(error, CW_ERROR_ARGUMENT,
-                                "cell (%" PRId64 ", %" PRId64 ") has state %d, but rule %s has "
-                                "states 0..%d",
-                                x, y, *states, rule->name, rule->states - 1);
+                                "cell (%s) has state %d, but rule %s has states 0..%d",
+                                spell(world, x, y, z).text, *states, rule->name, rule->states - 1);
                 if (!(row_inside && within(x, extent->x, extent->width)) && *states)
-                    return FAIL(error, CW_ERROR_ARGUMENT,
-                                "live cell (%" PRId64 ", %" PRId64 ") lies outside the world", x,
-                                y);
+                    return FAIL(error, CW_ERROR_ARGUMENT, "live cell (%s) lies outside the world",
+                                spell(world, x, y, z).text);
             }
         }
     }
@@ -95,9 +107,9 @@ cw_status cw_world_take_census(cw_world *world, cw_census *census, cw_error *err
     TRY(dense_take_census(world->grid, &counted, &world->progress, error));
     const cw_box *bounds = &counted.bounds;
     snprintf(world->population_text, sizeof world->population_text, "%" PRIu64, counted.population);
-    snprintf(world->bounds_text, sizeof world->bounds_text,
-             "%" PRId64 ", %" PRId64 ", %" PRId64 ", %" PRId64, bounds->x, bounds->y, bounds->width,
-             bounds->height);
+    snprintf(world->bounds_text, sizeof world->bounds_text, "%s, %s",
+             spell(world, bounds->x, bounds->y, bounds->z).text,
+             spell(world, bounds->width, bounds->height, bounds->depth).text);
     cw_census ours = {
         .struct_size = sizeof ours,
         .population = counted.population,

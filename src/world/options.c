@@ -1,12 +1,28 @@
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "base/error.h"
+#include "base/numbers.h"
 #include "base/sized.h"
 #include "world/world.h"
 
 void cw_world_options_init(cw_world_options *options, size_t struct_size) {
     sized_init(options, struct_size, &(cw_world_options){0}, sizeof *options);
+}
+
+static cw_status check_size(const cw_world_options *options, cw_error *error) {
+    int64_t width = options->width, height = options->height, depth = options->depth;
+    char size[72];
+    int length = snprintf(size, sizeof size, "%" PRId64 "x%" PRId64, width, height);
+    if (depth)
+        snprintf(size + length, sizeof size - (size_t)length, "x%" PRId64, depth);
+    if ((width || height || depth) && (width < 1 || height < 1 || depth < 0))
+        return FAIL(error, CW_ERROR_ARGUMENT, "a %s world: each side must be at least 1", size);
+    if (MAX(MAX(width, height), depth) > TOPOLOGY_MAX_SIDE)
+        return FAIL(error, CW_ERROR_MEMORY, "a %s world is too large: the limit is %d cells a side",
+                    size, TOPOLOGY_MAX_SIDE);
+    return CW_OK;
 }
 
 cw_status world_read_options(const cw_world_options *given, cw_world_options *options,
@@ -18,16 +34,10 @@ cw_status world_read_options(const cw_world_options *given, cw_world_options *op
         return FAIL(error, CW_ERROR_ARGUMENT, "unknown edges, engine or device in the options");
     if (options->engine == CW_ENGINE_REFERENCE && options->device == CW_DEVICE_CUDA)
         return FAIL(error, CW_ERROR_ARGUMENT, "the reference engine runs on the CPU only");
-    bool sized = options->width || options->height;
-    if (sized && (options->width < 1 || options->height < 1))
-        return FAIL(error, CW_ERROR_ARGUMENT,
-                    "a %" PRId64 "x%" PRId64 " world: each side must be at least 1", options->width,
-                    options->height);
-    if (options->width > TOPOLOGY_MAX_SIDE || options->height > TOPOLOGY_MAX_SIDE)
-        return FAIL(error, CW_ERROR_MEMORY,
-                    "a %" PRId64 "x%" PRId64 " world is too large: the limit is %d cells a side",
-                    options->width, options->height, TOPOLOGY_MAX_SIDE);
-    return CW_OK;
+    if (!(options->noise >= 0 && options->noise <= 1))
+        return FAIL(error, CW_ERROR_ARGUMENT, "noise is a chance from 0 to 1, not %g",
+                    options->noise);
+    return check_size(options, error);
 }
 
 static const char *suffix_of(const char *text) {
@@ -37,6 +47,50 @@ static const char *suffix_of(const char *text) {
 
 static cw_status parse_rule(const char *text, rule *rule, cw_error *error) {
     return rule_parse(text, strcspn(text, ":"), rule, error);
+}
+
+static cw_status override_topology(const cw_world_options *options, topology *topology,
+                                   cw_error *error) {
+    if (options->width) {
+        if (topology->kind == TOPOLOGY_UNBOUNDED)
+            topology->kind = TOPOLOGY_PLANE;
+        topology->width = options->width;
+        topology->height = options->height;
+        topology->depth = options->depth;
+    }
+    if (options->edges && topology->kind != TOPOLOGY_UNBOUNDED)
+        *topology = (struct topology){
+            .kind = options->edges == CW_EDGES_WRAP ? TOPOLOGY_TORUS : TOPOLOGY_PLANE,
+            .width = topology->width,
+            .height = topology->height,
+            .depth = topology->depth,
+        };
+    if (!options->width || !topology_is_twisted(topology))
+        return CW_OK;
+    if (topology->depth)
+        return FAIL(error, CW_ERROR_UNSUPPORTED,
+                    "a 3D world has dead or wrapping edges, without a twist or a shift");
+    /* Not every twist suits every size, and the parser knows which do. */
+    char suffix[TOPOLOGY_NAME_SIZE];
+    topology_name(topology, suffix);
+    if (topology->kind == TOPOLOGY_SPHERE && topology->width != topology->height)
+        return FAIL(error, CW_ERROR_ARGUMENT, "a sphere's width and height must be equal");
+    return topology_parse(suffix + 1, topology, error);
+}
+
+static cw_status check_dimensions(const rule *rule, const topology *topology, cw_error *error) {
+    if (rule_dimensions(rule) == 3 && !topology->depth)
+        return FAIL(error, CW_ERROR_ARGUMENT,
+                    "rule %s is 3D, so the world needs a depth too: give --size WxHxD", rule->name);
+    if (rule_dimensions(rule) == 2 && topology->depth)
+        return FAIL(error, CW_ERROR_ARGUMENT,
+                    "a world with a depth needs a 3D rule, such as 3D4,5/5, but %s is 2D",
+                    rule->name);
+    if (topology->kind == TOPOLOGY_UNBOUNDED)
+        return FAIL(error, CW_ERROR_UNSUPPORTED,
+                    "the world needs a size, as unbounded worlds are not supported yet: give "
+                    "--size WxH, or a rule that ends in :PW,H or :TW,H");
+    return CW_OK;
 }
 
 cw_status world_settle_rule(const cw_world_options *options, const char *file_rule, rule *rule,
@@ -54,17 +108,6 @@ cw_status world_settle_rule(const cw_world_options *options, const char *file_ru
         TRY(topology_parse(suffix, topology, error));
 
     *blames_file = false;
-    if (options->width) {
-        if (topology->kind == TOPOLOGY_UNBOUNDED)
-            topology->kind = TOPOLOGY_PLANE;
-        topology->width = options->width;
-        topology->height = options->height;
-    }
-    if (topology->kind == TOPOLOGY_UNBOUNDED)
-        return FAIL(error, CW_ERROR_UNSUPPORTED,
-                    "the world needs a size, as unbounded worlds are not supported yet: give "
-                    "--size WxH, or a rule that ends in :PW,H or :TW,H");
-    if (options->edges)
-        topology->kind = options->edges == CW_EDGES_WRAP ? TOPOLOGY_TORUS : TOPOLOGY_PLANE;
-    return CW_OK;
+    TRY(override_topology(options, topology, error));
+    return check_dimensions(rule, topology, error);
 }

@@ -15,15 +15,19 @@ cw_status world_create(const cw_world_options *options, const rule *rule, const 
         return FAIL_MEMORY(error);
     world->options = *options;
     world->options.rule = NULL;
+    world->options.regions = NULL;
     world->progress = (progress){.callback = options->progress, .user = options->progress_user};
     cw_status status = pool_create(options->threads, &world->pool, error);
     world->setup = (dense_setup){
         .rule = *rule,
         .topology = *topology,
+        .noise = options->noise,
+        .noise_seed = options->noise_seed,
         .pool = world->pool,
         .max_memory = options->max_memory,
         .device_index = options->device_index,
     };
+    status = status ?: world_take_regions(world, options->regions, options->region_count, error);
     status = status ?: cpu_choose_isa(&world->setup.isa, error) ?: world_start_grid(world, error);
     if (status == CW_OK)
         *created = world;
@@ -48,6 +52,7 @@ void cw_world_free(cw_world *world) {
         return;
     dense_destroy(world->grid);
     pool_destroy(world->pool);
+    free(world->regions);
     free(world);
 }
 
@@ -72,18 +77,17 @@ void cw_world_describe(cw_world *world, cw_world_info *info) {
     snprintf(world->generation_text, sizeof world->generation_text, "%" PRIu64,
              world->grid->generation);
     snprintf(world->device_text, sizeof world->device_text, "cuda:%d", world->setup.device_index);
-    const dense_backend *backend = world->grid->backend;
     cw_world_info ours = {
         .struct_size = sizeof ours,
         .rule = world->rule_text,
         .states = world->setup.rule.states,
-        .dimensions = 2,
+        .dimensions = rule_dimensions(&world->setup.rule),
         .bounded = true,
         .extent = world->grid->extent,
         .generation = world->grid->generation,
         .generation_text = world->generation_text,
-        .engine = backend == &dense_reference ? "reference" : "dense",
-        .device = backend == &dense_cuda ? world->device_text : "cpu",
+        .engine = world->grid->backend == &dense_reference ? "reference" : "dense",
+        .device = world->on_gpu ? world->device_text : "cpu",
         .step_seconds = world->step_seconds,
     };
     sized_copy(info, &ours);

@@ -7,11 +7,14 @@
 #include "dense/grid.h"
 
 struct cw_world {
-    cw_world_options options; /* without its pointers to text */
+    cw_world_options options; /* without its pointers to text and regions */
     progress progress;
     pool *pool;
     dense_setup setup;
-    dense_grid *grid;
+    dense_region *regions;                   /* inside the world */
+    double region_densities[CW_MAX_REGIONS]; /* negative: the soup's own */
+    dense_grid *grid;                        /* also keeps the generation */
+    bool on_gpu;
     bool cuda_failed; /* so that CW_DEVICE_AUTO tries it only once */
 
     double step_seconds;
@@ -33,6 +36,10 @@ cw_status world_settle_rule(const cw_world_options *options, const char *file_ru
 /* Makes an empty world. */
 cw_status world_create(const cw_world_options *options, const rule *rule, const topology *topology,
                        cw_world **world, cw_error *error);
+
+/* Checks and copies the regions of a new world, whose setup is otherwise complete. */
+cw_status world_take_regions(cw_world *world, const cw_region *regions, size_t count,
+                             cw_error *error);
 
 /* Gives a new world its grid, on the back end that the options ask for or that suits it. */
 cw_status world_start_grid(cw_world *world, cw_error *error);
