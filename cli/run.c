@@ -11,6 +11,9 @@ static const char examples[] =
     "  cellwarp run examples/gosper-gun.rle --size 256x256 -g 300 -o after.rle\n"
     "  cellwarp run --size 4096x4096 --edges wrap --soup 0.35 --seed 7 -g 1e4\n"
     "  cellwarp run --rule HighLife:T512,512 --soup 0.5 -g 2^16 --json\n"
+    "  cellwarp run --size 640x200 --soup 0.5 --shape text:Hello --noise 1e-5 -g 100\n"
+    "  cellwarp run --size 256x256 --soup 0.4 --region '0,-128,128,256 rule=Maze' -g 100\n"
+    "  cellwarp run --rule 3D4,5/5 --size 64x64x64 --soup 0.2 --shape circle:20 -g 50\n"
     "  cellwarp run --size 64x64 --soup 0.5 -o - | cellwarp run - -g 100\n";
 
 typedef struct run {
@@ -74,14 +77,15 @@ static int perform(const run *run) {
 int run_main(int argc, const char **argv) {
     run run = {0};
     options options = {.command = "cellwarp run",
-                       .synopsis = "[FILE | -] [OPTION...]",
+                       .synopsis = "[FILE | - | APGCODE] [OPTION...]",
                        .examples = examples,
                        .max_operands = 1};
     const option rows[] = {
         {"generations", 'g', "N", &option_count, &run.generations,
          "steps to take, such as 1000, 1e6 or 2^20 (default: 0)"},
         {"output", 'o', "FILE", &option_text, (void *)&run.output,
-         "save the final state as .rle or .rle.gz; - is standard output"},
+         "save the final state as .rle, .cells, .lif or .rle3 (each also .gz), or .npy; - is "
+         "standard output"},
         {"json", 0, NULL, &option_flag, &run.json, "print the summary as one JSON object"},
         {0},
     };

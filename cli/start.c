@@ -1,6 +1,8 @@
 #include "start.h"
 
 #include <ctype.h>
+#include <string.h>
+#include <strings.h>
 
 #include "counts.h"
 #include "report.h"
@@ -29,6 +31,39 @@ static bool read_size(const char *text, void *value) {
     return parse_sides(text, &world->width, &world->height, &world->depth);
 }
 
+/* What follows `prefix`, in any letter case; or NULL. */
+static const char *after(const char *text, const char *prefix) {
+    return strncasecmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
+}
+
+static bool read_shape(const char *text, void *value) {
+    cw_soup_options *soup = value;
+    const char *rest;
+    if ((rest = after(text, "rect:"))) {
+        soup->shape = CW_SHAPE_RECT;
+        return parse_sides(rest, &soup->width, &soup->height, &soup->depth);
+    }
+    if ((rest = after(text, "circle"))) {
+        soup->shape = CW_SHAPE_CIRCLE;
+        soup->radius = 0;
+        return !*rest || (*rest++ == ':' && scan_side(&rest, &soup->radius) && !*rest);
+    }
+    if ((soup->source = after(text, "text:"))) {
+        soup->shape = CW_SHAPE_TEXT;
+        return *soup->source;
+    }
+    if ((soup->source = after(text, "image:"))) {
+        soup->shape = CW_SHAPE_IMAGE;
+        return *soup->source;
+    }
+    soup->shape = CW_SHAPE_ALL;
+    return strcasecmp(text, "all") == 0;
+}
+
+static bool read_copies(const char *text, void *value) {
+    return count_parse(text, value) && *(uint64_t *)value > 0;
+}
+
 static bool read_edges(const char *text, void *value) {
     int found = options_find_word(text, (const char *[]){"dead", "wrap", NULL});
     *(cw_edges *)value = found == 0 ? CW_EDGES_DEAD : CW_EDGES_WRAP;
@@ -48,6 +83,9 @@ static bool read_engine(const char *text, void *value) {
 
 void start_add_options(options *options, start *start) {
     static const option_type size = {read_size, "WxH or WxHxD, such as 1024x768"};
+    static const option_type shape = {
+        read_shape, "all, rect:WxH, rect:WxHxD, circle, circle:R, text:WORDS or image:FILE"};
+    static const option_type copies = {read_copies, "a count of at least 1"};
     static const option_type edges = {read_edges, "dead or wrap"};
     static const option_type engine = {read_engine, "auto, dense or reference"};
     cw_world_options_init(&start->world, sizeof start->world);
@@ -63,8 +101,13 @@ void start_add_options(options *options, start *start) {
          "dead (the default), or wrap for a torus"},
         {"soup", 0, "DENSITY", &option_fraction, &start->soup.density,
          "start from random cells, each alive with this chance"},
+        {"shape", 0, "SHAPE", &shape, &start->soup,
+         "where the soup goes, centred: all (the default), rect:WxH[xD], circle[:R], text:WORDS or "
+         "image:FILE.png"},
+        {"scatter", 0, "N", &copies, &start->soup.scatter,
+         "put N small copies of the shape at random places"},
         {"seed", 0, "N", &option_count, &start->soup.seed,
-         "which soup and which noise (default: 0)"},
+         "which soup, places and noise (default: 0)"},
         {"noise", 0, "P", &option_fraction, &start->world.noise,
          "the chance that a cell flips after each generation"},
         {"region", 0, "REGION", &option_region, &start->regions,
@@ -84,6 +127,10 @@ int start_check(const options *options, start *start) {
     if (status != EXIT_DONE)
         return status;
     bool has_soup = start->soup.density >= 0;
+    bool shaped = start->soup.shape != CW_SHAPE_ALL || start->soup.scatter;
+    if (shaped && !has_soup && !region_list_has_soup(&start->regions))
+        return report_usage(options->command, "--shape and --scatter say where a soup goes: give "
+                                              "--soup DENSITY too, or --soup 1 for a solid shape");
     if (!start->file && !has_soup && start->world.noise == 0 && start->regions.count == 0)
         return report_usage(options->command,
                             "give a pattern file, - for standard input, or --soup DENSITY");
@@ -108,5 +155,12 @@ cw_status start_make_world(const start *start, cw_world **world, cw_error *error
 }
 
 cw_status start_fill_world(const start *start, cw_world *world, cw_error *error) {
-    return start->soup.density < 0 ? CW_OK : cw_world_fill_soup(world, &start->soup, error);
+    cw_soup_options soup = start->soup;
+    if (soup.density < 0) {
+        if (!region_list_has_soup(&start->regions))
+            return CW_OK;
+        soup.density = 0;
+        soup.only_regions = true;
+    }
+    return cw_world_fill_soup(world, &soup, error);
 }

@@ -96,15 +96,35 @@ CW_API cw_status cw_world_save(cw_world *world, const char *path, cw_error *erro
 /* Tells, before a long run, whether cw_world_save would accept this path for this world. */
 CW_API cw_status cw_world_check_save(cw_world *world, const char *path, cw_error *error);
 
+/* Where a soup goes. Shapes are centred, and what reaches past the world is cut off. In 3D a flat
+ * shape is as deep as its shorter side. */
+typedef enum cw_shape {
+    CW_SHAPE_ALL = 0,
+    CW_SHAPE_RECT = 1,
+    CW_SHAPE_CIRCLE = 2, /* in 3D, a ball */
+    CW_SHAPE_TEXT = 3,   /* as large as fits */
+    CW_SHAPE_IMAGE = 4,  /* a PNG's dark part, or its opaque part if it has a clear background */
+} cw_shape;
+
 typedef struct cw_soup_options {
     size_t struct_size;
     double density; /* the chance that a cell lives, from 0 to 1; 0.5 by default */
     uint64_t seed;  /* 0 by default */
+    cw_shape shape;
+    /* Replaces only the cells of regions that have a density, and keeps all others. */
+    bool only_regions;
+    int64_t width, height, depth; /* of CW_SHAPE_RECT; a depth of 0 (default) is a flat shape */
+    int64_t radius;               /* of CW_SHAPE_CIRCLE; 0 (default): the largest that fits */
+    const char *source;           /* CW_SHAPE_TEXT's words, in ASCII, or CW_SHAPE_IMAGE's path */
+    /* So many copies at random places, at most a million. Those without a size are made small.
+     * 0 (default): one, in the middle. */
+    uint64_t scatter;
 } cw_soup_options;
 
 CW_API void cw_soup_options_init(cw_soup_options *options, size_t struct_size);
 
-/* Replaces the cells with random ones, each a function of the seed and its coordinates alone.
+/* Replaces the cells: those in the shape with random ones in state 0 or 1, each a function of the
+ * seed, the density there and its coordinates alone, and the others with 0.
  * When cancelled, only some rows have been replaced. */
 CW_API cw_status cw_world_fill_soup(cw_world *world, const cw_soup_options *options,
                                     cw_error *error);

@@ -9,21 +9,6 @@
 #include "base/sized.h"
 #include "world/world.h"
 
-void cw_soup_options_init(cw_soup_options *options, size_t struct_size) {
-    sized_init(options, struct_size, &(cw_soup_options){.density = 0.5}, sizeof *options);
-}
-
-cw_status cw_world_fill_soup(cw_world *world, const cw_soup_options *given, cw_error *error) {
-    cw_soup_options options;
-    cw_soup_options_init(&options, sizeof options);
-    TRY(sized_read(&options, given, error));
-    if (!(options.density >= 0 && options.density <= 1))
-        return FAIL(error, CW_ERROR_ARGUMENT, "a soup's density is from 0 to 1, not %g",
-                    options.density);
-    soup soup = soup_make(options.density, options.seed);
-    return dense_fill_soup(world->grid, &soup, &world->progress, error);
-}
-
 static cw_status count_box_cells(const cw_box *box, int64_t *cells, cw_error *error) {
     const int64_t reach = INT64_C(1) << 62;
     const int64_t corner[] = {box->x, box->y, box->z},
