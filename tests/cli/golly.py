@@ -1,48 +1,67 @@
-"""Golly as an oracle. Its RLE has no position, so its cells come through macrocell files."""
+"""Golly as an oracle."""
 
 import re
 import shutil
 import subprocess
+from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
 from program import PATIENCE
 
 COLLECTION = Path("/usr/share/golly/Patterns")
+QUIT = 10  # the exit status of a command script
 needs_bgolly = pytest.mark.skipif(not shutil.which("bgolly"), reason="bgolly is not installed")
 
 
-def run_to(generation, path):
-    """The rule's name and the live cells, when the file has reached that generation."""
-    arguments = ["-q", "-q", "-a", "HashLife", "-m", str(generation), "-o", "golly.mc", str(path)]
-    subprocess.run(["bgolly", *arguments], check=True, capture_output=True, timeout=PATIENCE)
-    text = Path("golly.mc").read_text(encoding="latin-1")
-    return re.search(r"^#R (\S+)", text, re.M)[1], macrocell_cells(text)
+@dataclass
+class Outcome:
+    rule: str
+    generation: int
+    cells: set  # of (x, y, state)
 
 
-def macrocell_cells(text):
-    nodes, level = [[]], 3
-    for line in text.splitlines():
-        if line[0] in ".*$":
-            rows = enumerate(line.split("$"))
-            nodes.append([(x, y) for y, row in rows for x, c in enumerate(row) if c == "*"])
-        elif line[0].isdigit():
-            level, *children = map(int, line.split())
-            half = 1 << (level - 1)
-            corners = zip([(0, 0), (half, 0), (0, half), (half, half)], children, strict=True)
-            nodes.append([(x + dx, y + dy) for (dx, dy), n in corners for x, y in nodes[n]])
-    half = 1 << (level - 1)
-    return {(x - half, y - half + 1) for x, y in nodes[-1]}
+def bgolly(many_states, *arguments, status=0):
+    algorithm = "Generations" if many_states else "QuickLife"
+    command = ["bgolly", "-a", algorithm, *map(str, arguments)]
+    done = subprocess.run(command, capture_output=True, encoding="latin-1", timeout=PATIENCE)
+    assert done.returncode == status, done.stdout + done.stderr
+    return done.stdout
+
+
+def run(path, generations, many_states=False):
+    """The file after that many more generations.
+
+    bgolly's RLE has neither place nor generation, so a run of its command script tells those.
+    """
+    steps = "step 1\n" * generations  # in a bounded world, any step is one generation
+    Path("golly.script").write_text(f"load {path}\n{steps}edges\nshow\nquit\n")
+    told = bgolly(many_states, "--exec", "golly.script", status=QUIT).replace(",", "")
+    left, top, generation, population = map(
+        int, re.findall(r"^Bounding box (\S+) (\S+) .*\n(\d+): (\d+)$", told, re.M)[0]
+    )
+    bgolly(many_states, "-q", "-q", "-m", generation, "-o", "golly.rle", path)
+    text = Path("golly.rle").read_text(encoding="latin-1")
+    header = re.search(r"^x = .*, rule = (\S+)$", text, re.M)
+    cells = body_cells(text[header.end() :], left, top)
+    assert len(cells) == population
+    return Outcome(header[1], generation, cells)
+
+
+def body_cells(body, left, y):
+    x, cells = left, set()
+    for digits, prefix, letter in re.findall(r"(\d*)([p-y]?)([bo.A-X$])", body.split("!")[0]):
+        count = int(digits or 1)
+        if letter not in "b.$":
+            state = 1 if letter == "o" else ord(letter) - ord("A") + 1
+            state += 24 * (ord(prefix) - ord("o")) if prefix else 0
+            cells.update((x + i, y, state) for i in range(count))
+        x, y = (left, y + count) if letter == "$" else (x + count, y)
+    return cells
 
 
 def rle_cells(text):
     """Reads the RLE that cellwarp writes, independently of cellwarp."""
     position, _, body = text.split("\n", 2)
-    left, y = map(int, re.match(r"#CXRLE Pos=(-?\d+),(-?\d+) ", position).groups())
-    x, cells = left, set()
-    for digits, letter in re.findall(r"(\d*)([bo$])", body):
-        count = int(digits or 1)
-        if letter == "o":
-            cells.update((x + i, y) for i in range(count))
-        x, y = (left, y + count) if letter == "$" else (x + count, y)
-    return cells
+    left, top = map(int, re.match(r"#CXRLE Pos=(-?\d+),(-?\d+) ", position).groups())
+    return body_cells(body, left, top)

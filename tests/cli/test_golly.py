@@ -1,5 +1,6 @@
 """The same cells as bgolly, in the same places."""
 
+import base64
 import gzip
 import random
 import re
@@ -12,7 +13,8 @@ from program import summary
 
 pytestmark = golly.needs_bgolly
 
-HEADER = re.compile(r"^x = (\d+), y = (\d+), rule = (B[1-8]*/S[0-8]*)(:\S+)?[ \t]*$", re.M)
+RULE = r"[BS]\d[-\w]*[/_][BS][-\w]*|\d*/\d*/\d+|LifeHistory"
+HEADER = re.compile(rf"^x = (\d+), y = (\d+), rule = ({RULE})(:\S+)?[ \t]*$", re.M)
 LARGEST_SIDE = 700
 
 
@@ -23,9 +25,8 @@ class Sample:
     header: re.Match
 
     @property
-    def generation(self):
-        found = re.match(r"#CXRLE .*Gen=(\d+)", self.text)
-        return int(found[1]) if found else 0
+    def many_states(self):
+        return self.header[3].count("/") == 2
 
     @property
     def snug_size(self):
@@ -38,7 +39,7 @@ class Sample:
         return tuple(2 * max(-start, start + side) for start, side in starts)
 
 
-def life_like_samples():
+def rle_samples():
     for path in sorted(golly.COLLECTION.rglob("*.rle*")):
         if path.name.endswith((".rle", ".rle.gz")):
             zipped = path.read_bytes().startswith(b"\x1f\x8b")  # not all named .gz are
@@ -49,31 +50,58 @@ def life_like_samples():
                 yield Sample(path, text, header)
 
 
-SAMPLES = list(life_like_samples())
-BOUNDED = [s for s in SAMPLES if re.fullmatch(r":[PT][1-9]\d*,[1-9]\d*", s.header[4] or "")]
-UNBOUNDED = [s for s in SAMPLES if not s.header[4] and max(s.snug_size) <= LARGEST_SIDE]
+SAMPLES = list(rle_samples())
+MARKED = [s for s in SAMPLES if s.header[3] == "LifeHistory" and s.header[4]]
+PLAIN = [s for s in SAMPLES if s.header[3] != "LifeHistory"]
+BOUNDED = [s for s in PLAIN if s.header[4] and not re.search(r"[A-Z,]0", s.header[4])]
+UNBOUNDED = [s for s in PLAIN if not s.header[4] and max(s.snug_size) <= LARGEST_SIDE]
+MCELL = [
+    path
+    for path in sorted(golly.COLLECTION.glob("Generations/*.mcl"))
+    if b"#BOARD" in path.read_bytes()
+]
 
 
-def assert_same(golly_result, *arguments):
+def assert_same(expected, *arguments):
     found = summary(*arguments, "-o", "ours.rle")
-    rule, cells = golly_result
-    assert found["rule"] == rule
-    assert found["population"] == len(cells)
-    assert not golly.rle_cells(Path("ours.rle").read_text()) ^ cells
+    assert (found["rule"], found["generation"]) == (expected.rule, expected.generation)
+    assert found["population"] == len(expected.cells)
+    assert not golly.rle_cells(Path("ours.rle").read_text()) ^ expected.cells
 
 
 @pytest.mark.skipif(not golly.COLLECTION.is_dir(), reason="Golly's patterns are not installed")
 def test_the_collection_is_found():
     assert len(BOUNDED) >= 4
-    assert len(UNBOUNDED) >= 50
+    assert len(MARKED) >= 5
+    assert len(MCELL) >= 15
+    assert len(UNBOUNDED) >= 70
 
 
 @pytest.mark.parametrize("generations", [0, 1, 211])
 @pytest.mark.parametrize("sample", BOUNDED, ids=lambda sample: sample.path.name)
 def test_bounded_patterns_of_the_collection(sample, generations):
-    expected = golly.run_to(sample.generation + generations, sample.path)
-    for engine in ("dense", "reference"):
-        assert_same(expected, sample.path, "-g", generations, "--engine", engine)
+    expected = golly.run(sample.path, generations, sample.many_states)
+    for engine in ([], ["--engine", "reference"]):
+        assert_same(expected, sample.path, "-g", generations, *engine)
+
+
+@pytest.mark.parametrize("generations", [0, 61])
+@pytest.mark.parametrize("path", MCELL, ids=lambda path: path.name)
+def test_mcell_boards_of_the_collection(path, generations):
+    assert_same(golly.run(path, generations, many_states=True), path, "-g", generations)
+
+
+@pytest.mark.parametrize("generations", [0, 1, 211])
+@pytest.mark.parametrize("sample", MARKED, ids=lambda sample: sample.path.name)
+def test_marked_patterns_of_the_collection_as_life(sample, generations):
+    body = sample.text[sample.header.end() :].translate(str.maketrans("ACE.BDF", "ooobbbb"))
+    above = sample.text[: sample.header.end()].replace("rule = LifeHistory", "rule = B3/S23")
+    Path("unmarked.rle").write_text(above + body, encoding="latin-1")
+
+    expected = golly.run("unmarked.rle", generations)
+    assert expected.cells
+    for rule in ("Life", f"Life{sample.header[4]}"):
+        assert_same(expected, sample.path, "--rule", rule, "-g", generations)
 
 
 @pytest.mark.parametrize("sample", UNBOUNDED, ids=lambda sample: sample.path.name)
@@ -85,27 +113,136 @@ def test_unbounded_patterns_of_the_collection_in_a_snug_world(sample):
     bounded = f"{sample.text[:end]}:{letter}{width},{height}{sample.text[end:]}"
     Path("bounded.rle").write_text(bounded, encoding="latin-1")
 
-    expected = golly.run_to(sample.generation + 37, "bounded.rle")
+    expected = golly.run("bounded.rle", 37, sample.many_states)
     assert_same(expected, sample.path, "--size", f"{width}x{height}", "--edges", edges, "-g", 37)
 
 
-def random_rule(chance):
-    birth = "".join(count for count in "12345678" if chance.random() < 0.35)
-    survival = "".join(count for count in "012345678" if chance.random() < 0.45)
-    return f"B{birth}/S{survival}"
+HENSEL = ["", "ce", "aceikn", "aceijknqry", "aceijknqrtwyz", "aceijknqry", "aceikn", "ce", ""]
 
 
-@pytest.mark.parametrize("seed", range(48))
-def test_random_soups_and_rules(seed):
-    chance = random.Random(seed)
-    width = chance.choice([1, 2, 3, 31, 63, 64, 65, 130, 257])
-    height = chance.choice([1, 2, 3, 17, 40, 65])
-    rule = f"{random_rule(chance) if seed % 3 else 'Life'}:{chance.choice('PT')}{width},{height}"
-    soup = ["--rule", rule, "--soup", chance.uniform(0.2, 0.6), "--seed", seed]
-    generations = chance.randrange(1, 70)
+def random_counts(chance, counts, letters):
+    text = ""
+    for count in counts:
+        if chance.random() < (0.7 if letters else 0.42):
+            text += str(count)
+            if letters and HENSEL[count]:
+                some = chance.sample(HENSEL[count], chance.randrange(len(HENSEL[count]) + 1))
+                text += chance.choice(["", "-"]) + "".join(some)
+    return text
 
-    summary(*soup, "-o", "soup.rle")
-    assert_same(golly.run_to(generations, "soup.rle"), *soup, "-g", generations)
+
+def counted(neighbours, suffix="", letters=False):
+    def make(chance, background, states):
+        birth = random_counts(chance, range(1, neighbours + 1), letters) or "2"
+        survival = random_counts(chance, range(neighbours), letters)
+        birth += "0" * (background != "dead")
+        if background == "alive" or (background == "dead" and chance.random() < 0.5):
+            survival += str(neighbours)
+        if states > 2:
+            return f"{survival}/{birth}/{states}{suffix}"
+        return f"B{birth}/S{survival}{suffix}"
+
+    return make
+
+
+def mapped(cells):
+    def make(chance, background, states):
+        table = bytearray(chance.randbytes(2**cells // 8))
+        table[0] = table[0] & 0x7F | 0x80 * (background != "dead")
+        if background != "dead":
+            table[-1] = table[-1] & 0xFE | (background == "alive")
+        digits = base64.b64encode(table).decode().rstrip(chance.choice(["", "="]))
+        return f"MAP{digits}/{states}" if states > 2 else f"MAP{digits}"
+
+    return make
+
+
+FAMILIES = {
+    "life-like": counted(8),
+    "hexagonal": counted(6, "H"),
+    "von-neumann": counted(4, "V"),
+    "hensel": counted(8, letters=True),
+    "map": mapped(9),
+    "hexagonal-map": mapped(7),
+    "von-neumann-map": mapped(5),
+}
+TOPOLOGIES = [
+    "P{width},{height}",
+    "T{width},{height}",
+    "T{width}{shift:+},{height}",
+    "T{width},{height}{shift:+}",
+    "K{width}*,{height}",
+    "K{width},{height}*",
+    "K{width}*{shift:+},{height}",
+    "K{width},{height}*{shift:+}",
+    "C{width},{height}",
+    "S{width}",
+]
+
+
+def random_topology(chance, form=None, size=None):
+    width, height = size or (
+        chance.choice([3, 8, 31, 63, 64, 65, 130, 257]),
+        chance.choice([3, 8, 17, 40, 65]),
+    )
+    shift = chance.choice([-1, 1]) * chance.randrange(1, 300)
+    return (form or chance.choice(TOPOLOGIES)).format(width=width, height=height, shift=shift)
+
+
+def assert_same_from_a_soup(chance, rule, generations, many_states=False):
+    """Golly goes on from what cellwarp saves part of the way, under the rule as first spelled."""
+    soup = ["--rule", rule, "--soup", chance.uniform(0.3, 0.7), "--seed", chance.randrange(1000)]
+    saved_at = chance.randrange(generations)
+    name = summary(*soup, "-g", saved_at, "-o", "saved.rle")["rule"]
+    respelled = Path("saved.rle").read_text().replace(f"rule = {name}\n", f"rule = {rule}\n")
+    assert rule in respelled
+    Path("respelled.rle").write_text(respelled)
+
+    expected = golly.run("respelled.rle", generations - saved_at, many_states)
+    assert golly.run("saved.rle", generations - saved_at, many_states) == expected
+    assert_same(expected, *soup, "-g", generations)
+    assert_same(expected, "respelled.rle", "-g", generations - saved_at)
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("background", ["dead", "alive", "strobing"])
+@pytest.mark.parametrize("family", FAMILIES)
+def test_two_state_soups(family, background, seed):
+    chance = random.Random(f"{family} {background} {seed}")
+    topology = random_topology(chance, TOPOLOGIES[seed] if seed < 2 else None)
+    rule = FAMILIES[family](chance, background, 2)
+    assert_same_from_a_soup(chance, f"{rule}:{topology}", chance.randrange(1, 70))
+
+
+@pytest.mark.parametrize("states", [3, 4, 5, 26, 256])
+@pytest.mark.parametrize("family", FAMILIES)
+def test_generations_soups(family, states):
+    chance = random.Random(f"{family} {states}")
+    rule = f"{FAMILIES[family](chance, 'dead', states)}:{random_topology(chance)}"
+    assert_same_from_a_soup(chance, rule, chance.randrange(1, states + 30), many_states=True)
+
+
+@pytest.mark.parametrize("number", [2, 22, 30, 90, 110, 184, 254])
+def test_wolfram_soups(number):
+    chance = random.Random(number)
+    assert_same_from_a_soup(chance, f"W{number}:{random_topology(chance)}", 2)
+
+
+@pytest.mark.parametrize(
+    "size", [(1, 1), (1, 4), (2, 1), (2, 2), (3, 2), (4, 6), (7, 5), (66, 33)], ids=str
+)
+@pytest.mark.parametrize("form", TOPOLOGIES)
+def test_every_edge_and_corner(form, size):
+    """A random MAP tells every neighbour from every other, so no wrong join can hide."""
+    chance = random.Random(f"{form} {size}")
+    rule = FAMILIES["map"](chance, "dead", 2)
+    assert_same_from_a_soup(chance, f"{rule}:{random_topology(chance, form, size)}", 5)
+
+
+@pytest.mark.parametrize("form", TOPOLOGIES)
+def test_life_in_every_topology(form):
+    chance = random.Random(form)
+    assert_same_from_a_soup(chance, f"B3/S23:{random_topology(chance, form, (70, 42))}", 150)
 
 
 @pytest.mark.parametrize("header", ["4, y = 3", "9, y = 6", "0, y = 3", "22, y = 3", "4, y = 15"])
@@ -114,10 +251,10 @@ def test_random_soups_and_rules(seed):
 )
 def test_placement(first_line, header):
     Path("placed.rle").write_text(f"{first_line}x = {header}, rule = B3/S23:P21,14\nbo$2bo$4o!\n")
-    assert_same(golly.run_to(0, "placed.rle"), "placed.rle")
+    assert_same(golly.run("placed.rle", 0), "placed.rle")
 
 
-def test_golly_goes_on_from_a_saved_generation():
+def test_golly_goes_on_from_a_gzip_file():
     soup = ["--rule", "HighLife:T50,41", "--soup", 0.4]
     summary(*soup, "-g", 30, "-o", "saved.rle.gz")
-    assert_same(golly.run_to(45, "saved.rle.gz"), *soup, "-g", 45)
+    assert_same(golly.run("saved.rle.gz", 15), *soup, "-g", 45)

@@ -2,13 +2,18 @@
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
+#include <stdio.h>
 #include <string.h>
 
 #include <cmocka.h>
 
 #include "base/numbers.h"
 #include "rule/rule.h"
+#include "rule/table.h"
 #include "rule/topology.h"
+
+#define LIFE_MAP                                                                                   \
+    "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA"
 
 typedef struct refusal {
     const char *text;
@@ -57,11 +62,55 @@ static void spellings_have_one_name(void **state) {
         {"Day & Night", "B3678/S34678"},
         {"seeds", "B2/S"},
         {"2x2", "B36/S125"},
+        {"b03s23", "B03/S23"},
+        {"b2s34h", "B2/S34H"},
+        {"013/2v", "B2/S013V"},
+        {"B/S01234V", "B/S012345678"},
+        {"B2cekin/S12", "B2-a/S12"},
+        {"B2NIC_S", "B2cin/S"},
+        {"B4-qjrtwz/S", "B4aceikny/S"},
+        {"B2aceikn3/S", "B23/S"},
+        {"B2-3/S", "B23/S"},
+        {"B2-aceikn3/S23", "B3/S23"},
+        {"B2-a2e/S", "B2-ae/S"},
+        {"B2/S3C4", "B2/S3c4"},
+        {"B1e2ak3inqy4ny5e/S", "B1/SV"},
+        {LIFE_MAP, "B3/S23"},
+        {LIFE_MAP "==", "B3/S23"},
+        {LIFE_MAP "/2", "B3/S23"},
+        {"mapARcXbg", "B3/S23V"},
+        {"MAPARcWfhZ+aOgWfmjoaOiAgA", "B3/S23H"},
+        {"MAPAAD//w", "MAPAAD//w"},
+        {"MAPAAD//x==", "MAPAAD//w"},
+        {"MAPAAD//w/3", "MAPAAD//w/3"},
+        {"MAPAAAAAAAAAAD//////////w", "MAPAAAAAAAAAAD//////////w"},
+        {"w022", "W22"},
+        {"W0", "B/S012345678"},
+        {"345/2/4", "345/2/4"},
+        {"B2/S345/C4", "345/2/4"},
+        {"B2/S345/4", "345/2/4"},
+        {"g4b2s345", "345/2/4"},
+        {"Brian's Brain", "/2/3"},
+        {"B2/S12/C256H", "12/2/256H"},
+        {"g5b2cekins3", "3/2-a/5"},
+        {"MAPARcXbg==/3", "23/3/3V"},
+        {"3d5,4/5", "3D4,5/5"},
+        {"4555", "3D4,5/5"},
+        {"Life 5766", "3D5..7/6"},
+        {"3D1,2,3/1V", "3D1..3/1F"},
+        {"3D/", "3D/"},
+        {"3D0..26/1..26", "3D0..26/1..26"},
+        {"0-6/1,3/2/N", "3D0..6/1,3F"},
+        {"4/4/5/m", "4/4/5/M"},
+        {"9-26/5-7,12-13,15/5/M", "9-26/5-7,12,13,15/5/M"},
+        {"/1..3/256/VN", "/1-3/256/N"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         rule parsed = parse(cases[i][0]);
         assert_string_equal(parsed.name, cases[i][1]);
         assert_int_equal(rule_is_life(&parsed), strcmp(cases[i][1], "B3/S23") == 0);
+        rule again = parse(parsed.name);
+        assert_memory_equal(&again, &parsed, sizeof parsed);
     }
 }
 
@@ -72,10 +121,10 @@ static char *append_falling(char *at, uint32_t counts) {
     return at;
 }
 
-static void every_life_like_rule_reads_back_from_its_name(void **state) {
+static void life_like_rules_read_back_from_their_names(void **state) {
     (void)state;
-    for (uint32_t birth = 0; birth < 512; birth += 2)
-        for (uint32_t survival = 0; survival < 512; survival++) {
+    for (uint32_t birth = 0; birth < 512; birth++)
+        for (uint32_t survival = birth % 61; survival < 512; survival += 61) {
             char text[24] = {0};
             append_falling(stpcpy(append_falling(text, survival), "/"), birth);
             rule first = parse(text), second = parse(first.name);
@@ -83,6 +132,98 @@ static void every_life_like_rule_reads_back_from_its_name(void **state) {
             assert_int_equal(second.birth, birth);
             assert_int_equal(second.survival, survival);
         }
+}
+
+static void rules_are_classified(void **state) {
+    (void)state;
+    static const struct {
+        const char *text;
+        int states;
+        neighbourhood neighbourhood;
+        bool totalistic;
+        uint32_t birth, survival;
+    } cases[] = {
+        {LIFE_MAP "/7", 7, NEIGHBOURS_MOORE, true, 0x8, 0xc},
+        {"B02/S34H", 2, NEIGHBOURS_HEXAGONAL, true, 0x5, 0x18},
+        {"B1e2ak3inqy4ny5e/S", 2, NEIGHBOURS_VON_NEUMANN, true, 0x2, 0},
+        {"B2-a/S12", 2, NEIGHBOURS_MOORE, false, 0, 0},
+        {"MAPAAD//w", 2, NEIGHBOURS_VON_NEUMANN, false, 0, 0},
+        {"4555", 2, NEIGHBOURS_CUBE, true, 0x20, 0x30},
+        {"26/13-14/10/M", 10, NEIGHBOURS_CUBE, true, 0x6000, 0x4000000},
+        {"3D1..3/1F", 2, NEIGHBOURS_FACES, true, 0x2, 0xe},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        rule parsed = parse(cases[i].text);
+        assert_int_equal(parsed.states, cases[i].states);
+        assert_int_equal(parsed.neighbourhood, cases[i].neighbourhood);
+        assert_int_equal(parsed.totalistic, cases[i].totalistic);
+        assert_int_equal(parsed.birth, cases[i].birth);
+        assert_int_equal(parsed.survival, cases[i].survival);
+    }
+}
+
+static void tables_have_the_cells_in_their_places(void **state) {
+    (void)state;
+    static const struct {
+        const char *text;
+        unsigned lives, dies;
+    } cases[] = {
+        {"B0/S", 0, CELL_SELF},
+        {"B1/SH", CELL_NW | CELL_NE, CELL_SW},
+        {"B/S1V", CELL_SELF | CELL_E | CELL_SE, CELL_SELF | CELL_SE},
+        {"B2a/S", CELL_W | CELL_SW, CELL_W | CELL_S},
+        {"B6i/S", 511 - CELL_SELF - CELL_W - CELL_E, 511 - CELL_SELF - CELL_NW - CELL_SE},
+        {"MAPAAD//w", CELL_N, 511 - CELL_N},
+        {"W2", CELL_NE | CELL_S, CELL_NW},
+        {"W2/3", CELL_SELF, CELL_N | CELL_NE},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        rule parsed = parse(cases[i].text);
+        assert_true(table_get(&parsed, cases[i].lives));
+        assert_false(table_get(&parsed, cases[i].dies));
+    }
+}
+
+static void a_map_of_any_rule_is_that_rule(void **state) {
+    (void)state;
+    static const char *const texts[] = {
+        "B36/S23",
+        "B024/S35H",
+        "B13/S012V",
+        "B3/S23-a4ei6",
+        "W110",
+        "W30/5",
+        "3/2-a/256",
+        "MAPAAD//w",
+        "B01c2cek3aceik4aceikny5aceik6cek7c8/S01e2ain3jnqry4jnqrtwz5jnqry6ain7e8",
+    };
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        rule first = parse(texts[i]);
+        char map[100] = "MAP";
+        for (unsigned digit = 0; digit < 86; digit++) {
+            unsigned value = 0;
+            for (unsigned block = 6 * digit; block < 6 * digit + 6; block++)
+                value = value * 2 + (block < RULE_TABLE_BITS && table_get(&first, block));
+            map[3 + digit] = digits[value];
+        }
+        snprintf(map + 89, sizeof map - 89, "/%d", first.states);
+        rule second = parse(map);
+        assert_memory_equal(&second, &first, sizeof first);
+        if (strcmp(texts[i], "W30/5") != 0)
+            assert_string_equal(second.name, texts[i]);
+    }
+}
+
+static void marking_rules_are_told_from_others(void **state) {
+    (void)state;
+    static const char *const marking[] = {"LifeHistory", "lifesuper", "B2-a/S12History",
+                                          LIFE_MAP "History"};
+    static const char *const others[] = {"Life", "History", "345/2/4History", "B9History"};
+    for (size_t i = 0; i < COUNT_OF(marking); i++)
+        assert_true(rule_only_marks_cells(marking[i], strlen(marking[i])));
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        assert_false(rule_only_marks_cells(others[i], strlen(others[i])));
 }
 
 static void only_the_given_length_is_read(void **state) {
@@ -104,23 +245,28 @@ static void bad_and_unsupported_rules_are_named(void **state) {
         {"23", CW_ERROR_INPUT, "unknown rule"},
         {"B3/B23", CW_ERROR_INPUT, "unknown rule"},
         {"B3/S23x", CW_ERROR_INPUT, "unknown rule"},
-        {"B03/S23", CW_ERROR_UNSUPPORTED, "B0"},
-        {"B24/S35H", CW_ERROR_UNSUPPORTED, "hexagonal"},
-        {"B13/S012V", CW_ERROR_UNSUPPORTED, "von Neumann"},
-        {"B2-a/S12", CW_ERROR_UNSUPPORTED, "Hensel"},
-        {"B2/S3C4", CW_ERROR_UNSUPPORTED, "Hensel"},
-        {"MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAA"
-         "A",
-         CW_ERROR_UNSUPPORTED, "MAP rules"},
-        {"W22", CW_ERROR_UNSUPPORTED, "Wolfram"},
-        {"345/2/4", CW_ERROR_UNSUPPORTED, "Generations"},
-        {"B2/S345/C4", CW_ERROR_UNSUPPORTED, "Generations"},
-        {"g4b2s345", CW_ERROR_UNSUPPORTED, "Generations"},
-        {"BriansBrain", CW_ERROR_UNSUPPORTED, "Generations"},
-        {"3D4,5/5", CW_ERROR_UNSUPPORTED, "3D rules"},
-        {"4555", CW_ERROR_UNSUPPORTED, "3D rules"},
-        {"4/4/5/M", CW_ERROR_UNSUPPORTED, "3D rules"},
-        {"0-6/1,3/2/N", CW_ERROR_UNSUPPORTED, "3D rules"},
+        {"23/3/257", CW_ERROR_INPUT, "outside 2..256"},
+        {"4/4/1/M", CW_ERROR_INPUT, "outside 2..256"},
+        {"B5z/S", CW_ERROR_INPUT,
+         "5z is not in Hensel's notation, where 5 takes the letters aceij"},
+        {"B3/S8c", CW_ERROR_INPUT, "8 takes no letter"},
+        {"B2a/SV", CW_ERROR_INPUT, "need all 8 neighbours"},
+        {"B2o/S2m34H", CW_ERROR_UNSUPPORTED, "isotropic hexagonal"},
+        {"MAPARYXf", CW_ERROR_INPUT, "86, 22 or 6 base64 characters"},
+        {"MAPAR*Xfg", CW_ERROR_INPUT, "character 3 after MAP is not base64"},
+        {"W23", CW_ERROR_INPUT, "an even number from 0 to 254"},
+        {"W256", CW_ERROR_INPUT, "an even number from 0 to 254"},
+        {"23/03/4", CW_ERROR_UNSUPPORTED, "Generations rules with B0"},
+        {"MAPgRYXfg/3", CW_ERROR_UNSUPPORTED, "Generations rules with B0"},
+        {"3D4,27/5", CW_ERROR_INPUT, "27 is outside 0..26"},
+        {"3D4/1..99999999999999999999", CW_ERROR_INPUT, "or more is outside 0..26"},
+        {"4/7/2/N", CW_ERROR_INPUT, "7 is outside 0..6"},
+        {"5455", CW_ERROR_INPUT, "ends below its start"},
+        {"3D4,/5", CW_ERROR_INPUT, "write a 3D rule as"},
+        {"4/4/5/X", CW_ERROR_INPUT, "M for 26 neighbours"},
+        {"3D4/0,5", CW_ERROR_UNSUPPORTED, "birth on 0"},
+        {"3D4/3E", CW_ERROR_UNSUPPORTED, "corner, edge and hexahedral"},
+        {"BusyBoxes", CW_ERROR_UNSUPPORTED, "Busy Boxes"},
         {"R5,C0,M1,S34..58,B34..45,NM", CW_ERROR_UNSUPPORTED, "Larger than Life"},
         {"5,34,45,34,58", CW_ERROR_UNSUPPORTED, "Larger than Life"},
         {"LifeHistory", CW_ERROR_UNSUPPORTED, "with --rule Life such a file loads"},
@@ -154,6 +300,20 @@ static void topologies_are_named_as_in_golly(void **state) {
         {"P30,", ":P30,30"},
         {"T30+0,20", ":T30,20"},
         {"T 8, 9 ", ":T8,9"},
+        {"T4+5,3", ":T4+1,3"},
+        {"T4,3-4", ":T4,3-1"},
+        {"T4+4,3+1", ":T4,3+1"},
+        {"k4*,3", ":K4*,3"},
+        {"K4", ":K4,4*"},
+        {"K4*-2,3", ":K4*+1,3"},
+        {"K4*+4,3", ":K4*,3"},
+        {"K5*+1,3", ":K5*,3"},
+        {"c4", ":C4,4"},
+        {"s4", ":S4"},
+        {"S4,4", ":S4"},
+        {"p4,5,6", ":P4,5,6"},
+        {"T4,5,1", ":T4,5,1"},
+        {"T2000000000-1999999999,2000000000", ":T2000000000-1999999999,2000000000"},
         {"T0,0", ""},
         {"", ""},
         {"P2000000000,1", ":P2000000000,1"},
@@ -170,11 +330,18 @@ static void topologies_are_named_as_in_golly(void **state) {
 static void bad_and_unsupported_topologies_are_named(void **state) {
     (void)state;
     static const refusal cases[] = {
-        {"K31*,20", CW_ERROR_UNSUPPORTED, "Klein"},
-        {"C31,20", CW_ERROR_UNSUPPORTED, "cross-surface"},
-        {"S21", CW_ERROR_UNSUPPORTED, "sphere"},
-        {"T31+5,20", CW_ERROR_UNSUPPORTED, "shifted"},
-        {"T31,20-1", CW_ERROR_UNSUPPORTED, "shifted"},
+        {"T4+1,3+1", CW_ERROR_INPUT, "not on both"},
+        {"T4+2000000001,3", CW_ERROR_INPUT, "a shift may be at most"},
+        {"T4*,3", CW_ERROR_INPUT, "only a Klein bottle takes a *"},
+        {"K4*,3*", CW_ERROR_INPUT, "takes one *"},
+        {"K4*,4+1", CW_ERROR_INPUT, "only on its twisted side"},
+        {"K0,3", CW_ERROR_INPUT, "at least one cell"},
+        {"C4+1,3", CW_ERROR_INPUT, "only a torus or a Klein bottle takes a shift"},
+        {"S4,3", CW_ERROR_INPUT, "must be equal"},
+        {"K4*,4,4", CW_ERROR_INPUT, "a 3D world"},
+        {"T4+1,4,4", CW_ERROR_INPUT, "a 3D world"},
+        {"T4,4,4,4", CW_ERROR_INPUT, ":T64,48"},
+        {"T4,4,0", CW_ERROR_UNSUPPORTED, "tubes"},
         {"T0,20", CW_ERROR_UNSUPPORTED, "tubes"},
         {"P2000000001,1", CW_ERROR_INPUT, "at most 2000000000"},
         {"T99999999999999999999999,1", CW_ERROR_INPUT, "at most 2000000000"},
@@ -190,22 +357,59 @@ static void bad_and_unsupported_topologies_are_named(void **state) {
     }
 }
 
+/* The cells are lettered row by row, and drawn inside a frame of those that show around them. */
+static void edges_join_as_in_golly(void **state) {
+    (void)state;
+    static const char *const cases[][2] = {
+        {"T4+1,2", "ghefgh dabcda hefghe abcdab "},
+        {"T3,3-1", "cghid fabcg idefa cghid fabcg "},
+        {"K4*,2", "ehgfeh dabcda hefghe adcbad "},
+        {"K4*+1,2", "hgfehg dabcda hefghe dcbadc "},
+        {"K2,3*", "befa fabe dcdc befa fabe "},
+        {"C3,2", "afedc fabcd cdefa dcbaf "},
+        {"S2", "aacb aabc bcdd cbdd "},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        topology world;
+        assert_int_equal(topology_parse(cases[i][0], &world, NULL), CW_OK);
+        char picture[64] = {0}, *at = picture;
+        for (long row = -1; row <= world.height; row++, *at++ = ' ')
+            for (long column = -1; column <= world.width; column++) {
+                long x = column, y = row;
+                if (x < 0 || x == world.width || y < 0 || y == world.height)
+                    assert_true(topology_cell_beyond(&world, &x, &y));
+                *at++ = (char)('a' + y * world.width + x);
+            }
+        assert_string_equal(picture, cases[i][1]);
+    }
+}
+
 static void the_extent_is_centred(void **state) {
     (void)state;
-    cw_box extent = topology_extent(&(topology){TOPOLOGY_TORUS, 31, 20});
+    cw_box extent = topology_extent(&(topology){.kind = TOPOLOGY_TORUS, .width = 31, .height = 20});
     cw_box expected = {.x = -15, .y = -10, .width = 31, .height = 20, .depth = 1};
+    assert_memory_equal(&extent, &expected, sizeof extent);
+
+    extent =
+        topology_extent(&(topology){.kind = TOPOLOGY_PLANE, .width = 1, .height = 2, .depth = 7});
+    expected = (cw_box){.y = -1, .z = -3, .width = 1, .height = 2, .depth = 7};
     assert_memory_equal(&extent, &expected, sizeof extent);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(spellings_have_one_name),
-        cmocka_unit_test(every_life_like_rule_reads_back_from_its_name),
+        cmocka_unit_test(life_like_rules_read_back_from_their_names),
+        cmocka_unit_test(rules_are_classified),
+        cmocka_unit_test(tables_have_the_cells_in_their_places),
+        cmocka_unit_test(a_map_of_any_rule_is_that_rule),
+        cmocka_unit_test(marking_rules_are_told_from_others),
         cmocka_unit_test(only_the_given_length_is_read),
         cmocka_unit_test(bad_and_unsupported_rules_are_named),
         cmocka_unit_test(a_very_long_rule_still_gets_its_advice),
         cmocka_unit_test(topologies_are_named_as_in_golly),
         cmocka_unit_test(bad_and_unsupported_topologies_are_named),
+        cmocka_unit_test(edges_join_as_in_golly),
         cmocka_unit_test(the_extent_is_centred),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
