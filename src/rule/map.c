@@ -26,17 +26,24 @@ static void append_states(rule *rule) {
         snprintf(rule->name + length, sizeof rule->name - length, "/%d", rule->states);
 }
 
-/* A MAP has a bit for each state of the cells in its neighbourhood, and none for the others. */
-static unsigned map_position(unsigned block, neighbourhood neighbourhood) {
+/* A MAP has a bit for each state of the cells in its neighbourhood, which count in reading order.
+ * Golly departs from that for a hexagonal MAP without a number of states. */
+static unsigned map_position(unsigned block, neighbourhood neighbourhood, bool has_states) {
+    static const unsigned reading_order[9] = {CELL_NW, CELL_N,  CELL_NE, CELL_W, CELL_SELF,
+                                              CELL_E,  CELL_SW, CELL_S,  CELL_SE};
+    static const unsigned hexagonal_order[9] = {CELL_N, CELL_NW, CELL_W, CELL_SELF,
+                                                CELL_E, CELL_SE, CELL_S};
+    const unsigned *order =
+        neighbourhood == NEIGHBOURS_HEXAGONAL && !has_states ? hexagonal_order : reading_order;
     unsigned cells = table_neighbours(neighbourhood) | CELL_SELF, position = 0;
-    for (unsigned cell = CELL_NW; cell; cell /= 2)
-        if (cells & cell)
-            position = position * 2 + ((block & cell) != 0);
+    for (int i = 0; i < 9; i++)
+        if (cells & order[i])
+            position = position * 2 + ((block & order[i]) != 0);
     return position;
 }
 
 static size_t map_digits(neighbourhood neighbourhood) {
-    return map_position(RULE_TABLE_BITS - 1, neighbourhood) / 6 + 1;
+    return ((size_t)2 << __builtin_popcount(table_neighbours(neighbourhood))) / 6 + 1;
 }
 
 /* A slash is a base64 digit too, so only the length tells where the digits end. */
@@ -68,8 +75,9 @@ reading notation_read_map(const spelling *text, rule *rule, cw_error *error) {
     for (size_t i = 0; i < COUNT_OF(choices); i++) {
         if (!map_has_length(lower, map_digits(choices[i]), &rule->states))
             continue;
+        bool has_states = strchr(digits + map_digits(choices[i]), '/');
         for (unsigned block = 0; block < RULE_TABLE_BITS; block++) {
-            unsigned position = map_position(block, choices[i]);
+            unsigned position = map_position(block, choices[i], has_states);
             ptrdiff_t digit = strchr(base64, digits[position / 6]) - base64;
             table_set(rule, block, digit & 32 >> position % 6);
         }
@@ -81,7 +89,7 @@ reading notation_read_map(const spelling *text, rule *rule, cw_error *error) {
 void notation_name_map(rule *rule) {
     uint8_t digits[RULE_TABLE_BITS / 6 + 1] = {0};
     for (unsigned block = 0; block < RULE_TABLE_BITS; block++) {
-        unsigned position = map_position(block, rule->neighbourhood);
+        unsigned position = map_position(block, rule->neighbourhood, rule->states > 2);
         if (table_get(rule, block))
             digits[position / 6] |= (uint8_t)(32 >> position % 6);
     }
