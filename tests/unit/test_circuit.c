@@ -33,6 +33,46 @@ static rule totalistic_rule(neighbourhood neighbourhood, uint32_t birth, uint32_
     return rule;
 }
 
+/* The block with each cell moved to the place of the bit that `from` lists for it. */
+static int rearranged(int block, const int from[9]) {
+    int result = 0;
+    for (int bit = 0; bit < 9; bit++)
+        result |= (block >> from[bit] & 1) << bit;
+    return result;
+}
+
+/* Inverts the rule's answer for a block, and for its rotations and reflections. */
+static void invert_shape(rule *rule, int block) {
+    static const int turn[] = {2, 5, 8, 1, 4, 7, 0, 3, 6}, mirror[] = {2, 1, 0, 5, 4, 3, 8, 7, 6};
+    bool was_alive = lives(rule, block);
+    for (int i = 0; i < 8; i++) {
+        block = rearranged(i == 4 ? rearranged(block, mirror) : block, turn);
+        if (lives(rule, block) == was_alive)
+            rule->table[block / 64] ^= UINT64_C(1) << block % 64;
+    }
+    rule->totalistic = false;
+}
+
+static rule random_totalistic_rule(neighbourhood neighbourhood, dice *dice) {
+    uint64_t bits = roll_bits(dice);
+    return totalistic_rule(neighbourhood, (uint32_t)bits, (uint32_t)(bits >> 32));
+}
+
+static rule random_isotropic_rule(dice *dice) {
+    rule rule = {.states = 2};
+    for (int block = 0; block < RULE_TABLE_BITS; block++)
+        if (roll(dice, 0, 1))
+            invert_shape(&rule, block);
+    return rule;
+}
+
+static rule random_map(dice *dice) {
+    rule rule = {.states = 2};
+    for (size_t i = 0; i < COUNT_OF(rule.table); i++)
+        rule.table[i] = roll_bits(dice);
+    return rule;
+}
+
 static bool evaluate(const circuit *circuit, int inputs) {
     bool signals[CIRCUIT_MAX_INPUTS + CIRCUIT_MAX_GATES];
     for (int i = 0; i < circuit->input_count; i++)
@@ -68,8 +108,8 @@ static void check_row_sums(const rule *rule, const circuit *circuit) {
     assert_int_equal(circuit->input_count, CIRCUIT_INPUTS);
     for (unsigned block = 0; block < RULE_TABLE_BITS; block++) {
         int own = __builtin_popcount(block & 070), near = __builtin_popcount(block & 07);
-        int rest = __builtin_popcount(block & 0700) << CIRCUIT_FAR_PARITY |
-                   !!(block & CELL_SELF) << CIRCUIT_CELL;
+        int rest = __builtin_popcount(block & 0700) << CIRCUIT_FAR_PARITY | !!(block & CELL_SELF)
+                                                                                << CIRCUIT_CELL;
         assert_int_equal(evaluate(circuit, own | near << 2 | rest), lives(rule, (int)block));
         assert_int_equal(evaluate(circuit, near | own << 2 | rest), lives(rule, (int)block));
     }
@@ -96,21 +136,125 @@ static circuit checked_circuit(const rule *rule, circuit_form form) {
     return circuit;
 }
 
-static void totalistic_rules_in_every_form(void **state) {
+/* In half gates: one that reads only rows a and b serves two cells. */
+static int row_sum_cost(const circuit *circuit) {
+    bool shared[CIRCUIT_INPUTS + CIRCUIT_MAX_GATES] = {true, true, true, true};
+    int cost = 0;
+    for (int i = 0; i < circuit->gate_count; i++) {
+        const uint16_t *input = circuit->gates[i].input;
+        shared[CIRCUIT_INPUTS + i] = shared[input[0]] && shared[input[1]] && shared[input[2]];
+        cost += shared[CIRCUIT_INPUTS + i] ? 1 : 2;
+    }
+    return cost;
+}
+
+static int gates_for(const rule *rule) {
+    return checked_circuit(rule, circuit_best_form(rule)).gate_count;
+}
+
+static void life_takes_five_and_a_half_gates(void **state) {
+    (void)state;
+    rule life = parsed_rule("B3/S23");
+    assert_int_equal(circuit_best_form(&life), CIRCUIT_OF_ROW_SUMS);
+    circuit circuit = checked_circuit(&life, CIRCUIT_OF_ROW_SUMS);
+    assert_int_equal(row_sum_cost(&circuit), 11);
+}
+
+static void life_like_rules_take_at_most_ten(void **state) {
     (void)state;
     dice dice = {.seed = 1};
-    for (int i = 0; i < case_count(200); i++) {
-        rule rule = totalistic_rule((neighbourhood)(i % 5), (uint32_t)roll_bits(&dice),
-                                    (uint32_t)roll_bits(&dice));
-        checked_circuit(&rule, circuit_best_form(&rule));
-        if (rule.neighbourhood == NEIGHBOURS_MOORE)
-            checked_circuit(&rule, CIRCUIT_OF_CELLS);
+    int count = case_count(300), total = 0;
+    for (int i = 0; i < count; i++) {
+        rule rule = random_totalistic_rule(NEIGHBOURS_MOORE, &dice);
+        circuit circuit = checked_circuit(&rule, CIRCUIT_OF_ROW_SUMS);
+        assert_in_range(row_sum_cost(&circuit), 1, 2 * 10);
+        total += row_sum_cost(&circuit);
+        if (i % 10 == 0)
+            assert_in_range(checked_circuit(&rule, CIRCUIT_OF_CELLS).gate_count, 1, 16);
+    }
+    assert_in_range(total, 1, 17 * count);
+}
+
+static void other_totalistic_rules(void **state) {
+    (void)state;
+    static const int most_gates[] = {[NEIGHBOURS_HEXAGONAL] = 10,
+                                     [NEIGHBOURS_VON_NEUMANN] = 6,
+                                     [NEIGHBOURS_CUBE] = 11,
+                                     [NEIGHBOURS_FACES] = 3};
+    dice dice = {.seed = 2};
+    for (neighbourhood kind = NEIGHBOURS_HEXAGONAL; kind <= NEIGHBOURS_FACES; kind++)
+        for (int i = 0; i < case_count(60); i++) {
+            rule rule = random_totalistic_rule(kind, &dice);
+            assert_in_range(gates_for(&rule), 1, most_gates[kind]);
+        }
+}
+
+static void constants_and_copies_take_one_gate(void **state) {
+    (void)state;
+    for (neighbourhood kind = NEIGHBOURS_MOORE; kind <= NEIGHBOURS_FACES; kind++)
+        for (uint32_t both = 0; both < 4; both++) {
+            rule rule = totalistic_rule(kind, -(both & 1), -(both >> 1));
+            assert_int_equal(gates_for(&rule), 1);
+        }
+    for (int cell = 0; cell < 9; cell++)
+        for (int value = 0; value < 2; value++) {
+            rule rule = {.states = 2};
+            for (int block = 0; block < RULE_TABLE_BITS; block++)
+                set_lives(&rule, block, (block >> cell & 1) == value);
+            assert_int_equal(gates_for(&rule), 1);
+        }
+}
+
+static void isotropic_rules(void **state) {
+    (void)state;
+    dice dice = {.seed = 3};
+    for (int i = 0; i < case_count(20); i++) {
+        rule rule = random_isotropic_rule(&dice);
+        assert_in_range(gates_for(&rule), 1, 46);
+        rule = parsed_rule("B3/S23");
+        for (int exception = 0; exception < 3; exception++)
+            invert_shape(&rule, (int)roll(&dice, 0, RULE_TABLE_BITS - 1));
+        assert_in_range(gates_for(&rule), 1, 32);
+    }
+}
+
+static void tables_dense_and_sparse(void **state) {
+    (void)state;
+    dice dice = {.seed = 4};
+    for (int i = 0; i < case_count(20); i++) {
+        rule table = random_map(&dice);
+        for (int halvings = 2 * i % 9; halvings; halvings--)
+            for (size_t word = 0; word < COUNT_OF(table.table); word++)
+                table.table[word] &= roll_bits(&dice);
+        assert_in_range(gates_for(&table), 1, 66);
+    }
+}
+
+static void a_rule_always_gives_the_same_circuit(void **state) {
+    (void)state;
+    dice dice = {.seed = 5};
+    rule rule = random_isotropic_rule(&dice);
+    circuit first, second;
+    memset(&first, 0, sizeof first);
+    memset(&second, 0xff, sizeof second);
+    circuit_compile(&rule, CIRCUIT_OF_CELLS, &first);
+    circuit_compile(&rule, CIRCUIT_OF_CELLS, &second);
+    assert_int_equal(first.gate_count, second.gate_count);
+    for (int i = 0; i < first.gate_count; i++) {
+        assert_int_equal(first.gates[i].table, second.gates[i].table);
+        assert_memory_equal(first.gates[i].input, second.gates[i].input, sizeof first.gates->input);
     }
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(totalistic_rules_in_every_form),
+        cmocka_unit_test(life_takes_five_and_a_half_gates),
+        cmocka_unit_test(life_like_rules_take_at_most_ten),
+        cmocka_unit_test(other_totalistic_rules),
+        cmocka_unit_test(constants_and_copies_take_one_gate),
+        cmocka_unit_test(isotropic_rules),
+        cmocka_unit_test(tables_dense_and_sparse),
+        cmocka_unit_test(a_rule_always_gives_the_same_circuit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL) != 0;
 }
