@@ -12,15 +12,18 @@
 
 typedef struct clip {
     const run_sink *sink;
-    int64_t left, top, right, bottom; /* the last two are just outside */
-    int64_t cells_outside;            /* stops at PATTERN_MAX_NUMBER */
+    int64_t left, top, front;
+    int64_t right, bottom, back; /* just outside */
+    int64_t cells_outside;       /* stops at PATTERN_MAX_NUMBER */
 } clip;
 
 clip clip_to_world(const topology *topology, const run_sink *sink);
 
 static inline cw_status clip_put(clip *clip, cell_run run, cw_error *error) {
     int64_t start = MAX(run.x, clip->left), stop = MIN(run.x + run.length, clip->right);
-    int64_t inside = run.y >= clip->top && run.y < clip->bottom ? MAX(stop - start, 0) : 0;
+    bool in_a_row =
+        run.y >= clip->top && run.y < clip->bottom && run.z >= clip->front && run.z < clip->back;
+    int64_t inside = in_a_row ? MAX(stop - start, 0) : 0;
     if (inside < run.length)
         clip->cells_outside = MIN(clip->cells_outside + run.length - inside, PATTERN_MAX_NUMBER);
     /* After one cell outside, the load is lost, and only the count matters. */

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -13,7 +14,8 @@
 #include "base/error.h"
 
 enum {
-    WINDOW_SIZE = 4 * INPUT_LOOKAHEAD
+    WINDOW_SIZE = 4 * INPUT_LOOKAHEAD,
+    MAX_GZIP_RATIO = 1032,
 };
 
 static cw_status fail_to_read(int cause, cw_error *error) {
@@ -77,13 +79,14 @@ void input_close(input *in) {
     *in = (input){0};
 }
 
-/* In place: "\r\n" becomes " \n", and a lone '\r' becomes '\n'. */
+/* In place: "\r\n" becomes " \n", and a lone '\r' becomes '\n'. "\r\r\n", from converting a file
+ * twice, is one line end too. */
 static void unify_line_ends(input *in, char *text, char *end) {
     if (in->ended_on_return && *text == '\n')
         *text = ' ';
     in->ended_on_return = text < end && end[-1] == '\r';
     for (char *c = text; (c = memchr(c, '\r', (size_t)(end - c))); c++)
-        *c = c[1] == '\n' ? ' ' : '\n';
+        *c = c[1] == '\n' || (c[1] == '\r' && c[2] == '\n') ? ' ' : '\n';
 }
 
 static cw_status check_stream(input *in, int cause, cw_error *error) {
@@ -113,7 +116,9 @@ cw_status input_fill(input *in, cw_error *error) {
     size_t count = gzfread(fresh, 1, WINDOW_SIZE - kept, in->stream);
     int cause = errno;
     fresh[count] = '\0';
-    unify_line_ends(in, fresh, fresh + count);
+    in->is_binary |= in->end_offset == 0 && strncmp(fresh, "\x93NUMPY", 6) == 0;
+    if (!in->is_binary)
+        unify_line_ends(in, fresh, fresh + count);
     in->at = in->window;
     in->end = fresh + count;
     in->end_offset += (int64_t)count;
@@ -142,6 +147,15 @@ cw_status input_skip_line(input *in, cw_error *error) {
         TRY(input_fill(in, error));
     }
     return input_fill(in, error);
+}
+
+double input_most_left(const input *in) {
+    if (in->exhausted)
+        return (double)(in->end - in->at);
+    if (in->file_size == 0)
+        return INFINITY;
+    return (double)in->file_size * (gzdirect(in->stream) ? 1 : MAX_GZIP_RATIO) -
+           (double)input_offset(in, in->at);
 }
 
 cw_status input_finish(input *in, cw_error *error) {

@@ -1,5 +1,5 @@
 /* The text of a pattern file, through a sliding window: unzipped, without a byte-order mark, and
- * with every kind of line end turned into '\n'. */
+ * with every kind of line end turned into '\n'. A .npy file is only unzipped. */
 #ifndef PATTERN_INPUT_H
 #define PATTERN_INPUT_H
 
@@ -19,7 +19,7 @@ typedef struct input {
     int64_t line_offset, end_offset; /* of the line's start and of `end`, in the whole text */
     char *window;
     struct gzFile_s *stream;
-    bool exhausted, ended_on_return;
+    bool exhausted, ended_on_return, is_binary;
     progress *progress;
     int64_t file_size; /* 0 when unknown */
 } input;
@@ -37,6 +37,9 @@ cw_status input_fill(input *input, cw_error *error);
 
 /* Moves to the start of the next line, however far that is, and fills the window. */
 cw_status input_skip_line(input *input, cw_error *error);
+
+/* No more bytes than this follow `at`. Infinite for a pipe. */
+double input_most_left(const input *input);
 
 /* Ends the reading. A gzip file is read to its end, where the checksum is. */
 cw_status input_finish(input *input, cw_error *error);

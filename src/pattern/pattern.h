@@ -14,7 +14,14 @@ typedef struct pattern_header {
     const char *rule;       /* as the file spells it, topology included; NULL if it names none */
     int64_t rule_line;      /* where, for messages */
     const char *generation; /* decimal digits; NULL if it names none */
+    /* The edges and size that the format gives apart from the rule. Without a size the sides are 0,
+     * and without either the kind is TOPOLOGY_UNBOUNDED. */
+    topology world;
+    bool is_3d;
 } pattern_header;
+
+/* True for the likes of "xq4_153", which pattern_open_bytes reads. */
+bool pattern_is_apgcode(const char *text);
 
 /* The path "-" is standard input. Messages of the reading calls name the line and column; the
  * caller adds the file. `progress` may be NULL, and must outlive the reader. */
@@ -26,6 +33,9 @@ cw_status pattern_open_bytes(const void *bytes, size_t size, progress *progress,
 void pattern_close(pattern_reader *reader);
 
 const pattern_header *pattern_get_header(const pattern_reader *reader);
+
+/* Caps what a reader holds back of a file that cannot be streamed. 0, the default, is no cap. */
+void pattern_limit_memory(pattern_reader *reader, uint64_t max_memory);
 
 /* Sends the cells in world coordinates, placed as Golly places them in a world of this topology.
  * Only cells inside it reach the sink: those outside are counted, and are an error. */
@@ -41,8 +51,8 @@ typedef struct pattern {
     run_source cells;
 } pattern;
 
-/* Writes the format that the extension names, whole or not at all; "-" is RLE on standard output.
- * Messages name the file. */
+/* Writes the format that the extension names, whole or not at all; "-" is RLE or RLE3 on standard
+ * output. Messages name the file. */
 cw_status pattern_write(const char *path, const pattern *pattern, cw_error *error);
 
 /* Fails if pattern_write would refuse this path: for its extension, or for where it points. */

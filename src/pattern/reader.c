@@ -2,29 +2,31 @@
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "pattern/formats.h"
-#include "pattern/pattern.h"
-#include "pattern/rle.h"
+#include "pattern/formats/detect.h"
 
 struct pattern_reader {
     input input;
+    const format_reader *format;
+    heading heading;
     pattern_header header;
-    rle_header rle;
+    uint64_t max_memory;
 };
 
 static cw_status read_header(pattern_reader *reader, cw_error *error) {
-    TRY(formats_check_signature(&reader->input, error));
-    /* RLE has no signature, and the search for it moves the window past the file's start. */
+    heading *heading = &reader->heading;
     cw_error otherwise;
-    cw_status refusal = formats_refuse_unsigned(&reader->input, &otherwise);
-
-    const rle_header *rle = &reader->rle;
-    TRY(rle_read_header(&reader->input, &reader->rle, error));
-    if (!rle->found)
-        return FAIL(error, refusal, "%s", otherwise.message);
-    reader->header = (pattern_header){.rule = rle->rule[0] ? rle->rule : NULL,
-                                      .rule_line = rle->rule_line,
-                                      .generation = rle->generation[0] ? rle->generation : NULL};
+    TRY(detect_format(&reader->input, &reader->format, heading, &otherwise, error));
+    TRY(reader->format->read_heading(&reader->input, heading, error));
+    bool is_rle = reader->format == &rle_reader;
+    if (is_rle && !heading->found)
+        return FAIL(error, CW_ERROR_INPUT, "%s", otherwise.message);
+    const char *default_rule = is_rle && heading->is_3d ? "3D5..7/6" : NULL; /* Golly's */
+    reader->header =
+        (pattern_header){.rule = heading->rule[0] ? heading->rule : default_rule,
+                         .rule_line = heading->rule_line,
+                         .generation = heading->generation[0] ? heading->generation : NULL,
+                         .world = heading->world,
+                         .is_3d = heading->is_3d};
     return CW_OK;
 }
 
@@ -65,11 +67,25 @@ const pattern_header *pattern_get_header(const pattern_reader *reader) {
     return &reader->header;
 }
 
+void pattern_limit_memory(pattern_reader *reader, uint64_t max_memory) {
+    reader->max_memory = max_memory;
+}
+
+/* The plane counts as 2^32 cells. */
+static int64_t text_limit(const format_reader *format, const topology *world) {
+    double cells = (double)world->width * (double)world->height * (double)MAX(world->depth, 1);
+    if (world->kind == TOPOLOGY_UNBOUNDED)
+        cells = (double)MAX_LIVE_RUN;
+    return INPUT_BASE_LIMIT + (int64_t)MIN(cells * format->bytes_per_cell, 1e18);
+}
+
 cw_status pattern_read_cells(pattern_reader *reader, const rule *rule, const topology *topology,
                              const run_sink *sink, cw_error *error) {
     input_begin_progress(&reader->input); /* making the world may have reported something else */
     clip clip = clip_to_world(topology, sink);
-    TRY(rle_read_body(&reader->input, &reader->rle, rule, topology, &clip, error));
+    destination to = {rule, topology, &clip, reader->max_memory};
+    reader->input.limit = text_limit(reader->format, topology);
+    TRY(reader->format->read_cells(&reader->input, &reader->heading, &to, error));
     TRY(input_finish(&reader->input, error));
     return clip_finish(&clip, error);
 }

@@ -3,42 +3,57 @@
 #include <strings.h>
 
 #include "base/error.h"
-#include "pattern/pattern.h"
-#include "pattern/rle.h"
+#include "pattern/formats/format.h"
 
 typedef struct format {
     const char *extension;
-    bool gzip;
-    int max_states;
+    int dimensions; /* 0 for both */
+    bool multi_state;
     cw_status (*write)(output_file *file, const pattern *pattern, cw_error *error);
 } format;
 
-/* The first is also the format of streams. */
+/* The first two are also the formats of streams. */
 static const format formats[] = {
-    {".rle", false, 256, rle_write},
-    {".rle.gz", true, 256, rle_write},
+    {".rle", 2, true, rle_write},          {".rle3", 3, true, rle_write},
+    {".cells", 2, false, plaintext_write}, {".lif", 2, false, life106_write},
+    {".npy", 0, true, npy_write},
 };
 
-static const format *find_format(const char *path) {
-    size_t length = strlen(path);
-    for (size_t i = 0; i < COUNT_OF(formats); i++) {
-        size_t wanted = strlen(formats[i].extension);
-        if (length >= wanted && strcasecmp(path + length - wanted, formats[i].extension) == 0)
+static bool ends_in(const char *path, size_t length, const char *ending) {
+    size_t wanted = strlen(ending);
+    return length >= wanted && strncasecmp(path + length - wanted, ending, wanted) == 0;
+}
+
+static bool is_gzip(const char *path) {
+    return ends_in(path, strlen(path), ".gz");
+}
+
+static const format *find_format(const char *path, const format *native) {
+    size_t length = strlen(path) - (is_gzip(path) ? strlen(".gz") : 0);
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (ends_in(path, length, formats[i].extension))
             return &formats[i];
-    }
-    return output_is_stream(path) ? &formats[0] : NULL;
+    return output_is_stream(path) ? native : NULL;
 }
 
 static cw_status choose_format(const char *path, const rule *rule, const format **chosen,
                                cw_error *error) {
-    *chosen = find_format(path);
-    if (!*chosen)
+    int dimensions = rule_dimensions(rule);
+    const format *native = &formats[dimensions == 3];
+    const format *found = *chosen = find_format(path, native);
+    if (!found)
         return FAIL(error, CW_ERROR_UNSUPPORTED,
-                    "cannot write %s: the name must end in .rle or .rle.gz", path);
-    if (rule->states > (*chosen)->max_states)
+                    "cannot write %s: the name must end in .rle, .cells, .lif, .rle3 or .npy, "
+                    "with or without .gz",
+                    path);
+    if (found->dimensions && found->dimensions != dimensions)
         return FAIL(error, CW_ERROR_UNSUPPORTED,
-                    "cannot write %s: rule %s has %d states, and %s is written with at most %d",
-                    path, rule->name, rule->states, (*chosen)->extension, (*chosen)->max_states);
+                    "cannot write %s: the world is %dD, and %s holds %dD patterns; use %s or .npy",
+                    path, dimensions, found->extension, found->dimensions, native->extension);
+    if (rule->states > 2 && !found->multi_state)
+        return FAIL(error, CW_ERROR_UNSUPPORTED,
+                    "cannot write %s: rule %s has %d states, and %s holds 2; use %s or .npy", path,
+                    rule->name, rule->states, found->extension, native->extension);
     return CW_OK;
 }
 
@@ -52,7 +67,7 @@ cw_status pattern_write(const char *path, const pattern *pattern, cw_error *erro
     const format *format;
     output_file *file;
     TRY(choose_format(path, pattern->rule, &format, error));
-    TRY(output_open(path, format->gzip, &file, error));
+    TRY(output_open(path, is_gzip(path), &file, error));
     cw_status status = format->write(file, pattern, error);
     if (status == CW_OK)
         return output_commit(file, error);

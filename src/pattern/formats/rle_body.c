@@ -1,11 +1,8 @@
 /* The cells of an RLE file, streamed to the sink as they are read. */
 #include <inttypes.h>
-#include <string.h>
 
-#include "base/error.h"
-#include "pattern/rle.h"
-
-#define MAX_LIVE_RUN (INT64_C(1) << 32)
+#include "pattern/formats/rle.h"
+#include "pattern/formats/scan.h"
 
 enum {
     QUOTED_DIGITS = 40
@@ -22,8 +19,8 @@ typedef struct body {
     clip *clip;
     const rule *rule;
     alphabet alphabet;
-    bool in_capitals;
-    int64_t left, x, y;
+    bool in_capitals, is_3d;
+    int64_t left, top, x, y, z;
     int64_t count;       /* the digits so far; they may go on after a line break */
     int64_t spaced_line; /* the last line with a blank after a letter, as prose has */
     int64_t odd_line;    /* the last line with a letter that RLE writers do not use */
@@ -31,7 +28,7 @@ typedef struct body {
 } body;
 
 /* The file's own rule says what its letters mean, even if another rule is to run. */
-static alphabet choose_alphabet(const rle_header *header, const rule *running) {
+static alphabet choose_alphabet(const heading *header, const rule *running) {
     size_t length = strcspn(header->rule, ":");
     rule named;
     if (running->states > 2)
@@ -43,41 +40,20 @@ static alphabet choose_alphabet(const rle_header *header, const rule *running) {
 }
 
 /* Golly centres the header's box, not the live cells. */
-static void place(body *body, const rle_header *header, const topology *topology) {
-    if (header->has_position) {
-        body->left = header->x;
-        body->y = header->y;
-    } else if (topology->kind != TOPOLOGY_UNBOUNDED) {
-        bool fits = header->width > 0 && header->width <= topology->width && header->height > 0 &&
-                    header->height <= topology->height;
-        body->left = -((fits ? header->width : topology->width) / 2);
-        body->y = -((fits ? header->height : topology->height) / 2);
-    }
-    body->x = body->left;
-}
-
-/* Four bytes a cell is more than any writer needs. The plane counts as 2^32 cells. */
-static int64_t text_limit(const topology *topology) {
-    int64_t cells =
-        topology->kind == TOPOLOGY_UNBOUNDED ? MAX_LIVE_RUN : topology->width * topology->height;
-    return INPUT_BASE_LIMIT + 4 * MIN(cells, PATTERN_MAX_NUMBER);
-}
-
-static cw_status locate(const body *body, const char *at, cw_status status, cw_error *error) {
-    error_prefix(error, "line %" PRId64 ", column %" PRId64 ": ", body->in->line,
-                 input_column(body->in, at));
-    return status;
-}
-
-#define REFUSE(body, at, error, ...)                                                               \
-    locate(body, at, FAIL(error, CW_ERROR_INPUT, __VA_ARGS__), error)
-
-static bool is_digit(char c) {
-    return c >= '0' && c <= '9';
-}
-
-static bool is_letter(char c) {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+static void place(body *body, const heading *header, const topology *topology) {
+    bool bounded = topology->kind != TOPOLOGY_UNBOUNDED;
+    bool fits = header->width > 0 && header->width <= topology->width && header->height > 0 &&
+                header->height <= topology->height &&
+                (!header->is_3d || (header->depth > 0 && header->depth <= topology->depth));
+    cw_box corner = {0};
+    if (bounded && fits && !header->has_position)
+        corner = (cw_box){
+            .x = -(header->width / 2), .y = -(header->height / 2), .z = -(header->depth / 2)};
+    else if (bounded && (header->from_corner || !header->has_position))
+        corner = topology_extent(topology);
+    body->x = body->left = corner.x + header->x;
+    body->y = body->top = corner.y + header->y;
+    body->z = header->is_3d ? corner.z + header->z : 0;
 }
 
 /* `at` is the first digit that does not fit. */
@@ -86,17 +62,9 @@ static cw_status refuse_count(const body *body, const char *at, cw_error *error)
     while (start > body->in->window && is_digit(start[-1]))
         start--;
     size_t rest = strspn(at, "0123456789");
-    return REFUSE(body, start, error,
+    return REFUSE(body->in, start, error,
                   "run count %" PRId64 "%.*s%s is too large; the limit is 10^18", body->count,
                   (int)MIN(rest, QUOTED_DIGITS), at, rest > QUOTED_DIGITS ? "..." : "");
-}
-
-static cw_status refuse_character(const body *body, const char *at, cw_error *error) {
-    if (*at > ' ' && *at < 0x7f)
-        return REFUSE(body, at, error,
-                      "unexpected '%c' among the cells; RLE has counts, b, o, $ and a final !",
-                      *at);
-    return REFUSE(body, at, error, "unexpected byte 0x%02X among the cells", (unsigned char)*at);
 }
 
 /* As in Golly, a count of 0 is 1. */
@@ -107,16 +75,20 @@ static inline int64_t take_count(body *body) {
 }
 
 static inline cw_status check_reach(const body *body, const char *at, cw_error *error) {
-    if (MAX(body->x, body->y) > PATTERN_MAX_NUMBER)
-        return REFUSE(body, at, error, "the pattern reaches past the largest coordinate, 10^18");
+    if (MAX(MAX(body->x, body->y), body->z) > PATTERN_MAX_NUMBER)
+        return REFUSE(body->in, at, error,
+                      "the pattern reaches past the largest coordinate, 10^18");
     return CW_OK;
 }
 
 static inline cw_status put_run(body *body, const char *at, int state, cw_error *error) {
-    cell_run run = {
-        .x = body->x, .y = body->y, .length = take_count(body), .state = (uint8_t)state};
+    cell_run run = {.x = body->x,
+                    .y = body->y,
+                    .z = body->z,
+                    .length = take_count(body),
+                    .state = (uint8_t)state};
     if (state != 0 && run.length > MAX_LIVE_RUN)
-        return REFUSE(body, at, error,
+        return REFUSE(body->in, at, error,
                       "a run of %" PRId64 " live cells exceeds the limit of 2^32 (%" PRId64 ")",
                       run.length, MAX_LIVE_RUN);
     body->x += run.length;
@@ -127,13 +99,9 @@ static inline cw_status put_run(body *body, const char *at, int state, cw_error 
 /* Without its '!', a body would run on into the remarks below it. */
 static cw_status check_for_prose(const body *body, const char *at, cw_error *error) {
     if (body->spaced_line == body->odd_line && body->odd_line == body->in->line)
-        return REFUSE(body, at, error,
+        return REFUSE(body->in, at, error,
                       "words among the cells; end the cells with '!', or start the line with '#'");
     return CW_OK;
-}
-
-static bool is_state_letter(char c) {
-    return c >= 'A' && c <= 'X';
 }
 
 /* Any letter but 'b' and 'o'. Moves `*place` to the last letter of the state. */
@@ -152,7 +120,7 @@ static cw_status read_letter(body *body, const char **place, cw_error *error) {
     if (body->alphabet == ALPHABET_MARKS)
         state %= 2;
     if (state >= body->rule->states)
-        return REFUSE(body, at, error, "state %.*s (%d), but rule %s has states 0..%d",
+        return REFUSE(body->in, at, error, "state %.*s (%d), but rule %s has states 0..%d",
                       1 + has_prefix, at, state, body->rule->name, body->rule->states - 1);
     return put_run(body, at, state, error);
 }
@@ -169,13 +137,21 @@ static cw_status read_other(body *body, const char **place, cw_error *error) {
         ++*place;
         return CW_OK;
     }
-    if (*at == '!' || *at == '\x1A') { /* the second ends a DOS file */
+    if (*at == '!' || *at == END_OF_DOS_FILE) {
         body->ended = true;
         return CW_OK;
     }
     if (*at == '.')
         return put_run(body, at, 0, error);
-    return is_letter(*at) ? read_letter(body, place, error) : refuse_character(body, at, error);
+    if (*at == '/' && body->is_3d) {
+        body->x = body->left;
+        body->y = body->top;
+        body->z += take_count(body);
+        return check_reach(body, at, error);
+    }
+    if (is_letter(*at))
+        return read_letter(body, place, error);
+    return scan_refuse_character(body->in, at, "RLE has counts, b, o, $ and a final !", error);
 }
 
 /* Reads up to `stop`, a comment or the end of the body. */
@@ -205,15 +181,15 @@ static cw_status read_span(body *body, const char *stop, cw_error *error) {
     return CW_OK;
 }
 
-cw_status rle_read_body(input *in, const rle_header *header, const rule *rule,
-                        const topology *topology, clip *clip, cw_error *error) {
+static cw_status read_body(input *in, const heading *header, const destination *to,
+                           cw_error *error) {
     body body = {.in = in,
-                 .clip = clip,
-                 .rule = rule,
-                 .alphabet = choose_alphabet(header, rule),
-                 .in_capitals = header->in_capitals};
-    place(&body, header, topology);
-    in->limit = text_limit(topology);
+                 .clip = to->clip,
+                 .rule = to->rule,
+                 .alphabet = choose_alphabet(header, to->rule),
+                 .in_capitals = header->in_capitals,
+                 .is_3d = header->is_3d};
+    place(&body, header, to->topology);
 
     while (in->at < in->end && !body.ended) {
         /* The margin keeps a two-letter state, or a count to be quoted, in one piece. */
@@ -227,3 +203,5 @@ cw_status rle_read_body(input *in, const rle_header *header, const rule *rule,
                     "the cells end with the count %" PRId64 "; the file is incomplete", body.count);
     return CW_OK;
 }
+
+const format_reader rle_reader = {rle_read_header, read_body, 4};

@@ -2,20 +2,9 @@
  * may be a cell, the hard part is to tell a body without a header from text that is no pattern. */
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <strings.h>
 
-#include "base/error.h"
-#include "pattern/rle.h"
-
-#define DIGITS "0123456789"
-#define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-#define NO_BREAK_SPACE "\xC2\xA0" /* what a blank becomes on its way through a web page */
-
-enum {
-    MAX_TITLE_LINES = 200
-};
+#include "pattern/formats/rle.h"
+#include "pattern/formats/scan.h"
 
 /* What has been passed on the way to the body. */
 typedef struct preamble {
@@ -24,43 +13,22 @@ typedef struct preamble {
     bool title_could_be_cells;
 } preamble;
 
-static const char *after_blanks(const char *at) {
-    at += strspn(at, " \t");
-    while (strncmp(at, NO_BREAK_SPACE, 2) == 0)
-        at += 2 + strspn(at + 2, " \t");
-    return at;
-}
-
-static bool is_key(const char *at, const char *key) {
-    return strncasecmp(at, key, strlen(key)) == 0 && *after_blanks(at + strlen(key)) == '=';
-}
-
-static bool is_header_line(const char *line) {
-    return is_key(line, "x") || is_key(line, "y") || is_key(line, "rule");
-}
-
-/* Clamps to just beyond PATTERN_MAX_NUMBER. False if there is no number. */
-static bool read_number(const char **at, int64_t *number) {
-    char *end;
-    int64_t value = strtoll(*at, &end, 10);
-    *number = MAX(MIN(value, PATTERN_MAX_NUMBER + 1), -PATTERN_MAX_NUMBER - 1);
-    bool found = end != *at;
-    *at = end;
-    return found;
+bool rle_is_header_line(const char *line) {
+    return is_key(line, "x") || is_key(line, "y") || is_key(line, "z") || is_key(line, "rule");
 }
 
 /* A rule may hold commas, so it lasts until a comment, the next "key =" or the line's end. */
 static const char *end_of_value(const char *value) {
     const char *end = value + strcspn(value, "#=");
     if (*end == '=')
-        while (end > value && end[-1] != ',')
+        while (end > value && end[-1] != ',' && !(is_letter(*end) && blank_size(end - 1)))
             end--;
     while (end > value && strchr(" \t,;" NO_BREAK_SPACE, end[-1]))
         end--;
     return end;
 }
 
-static const char *take_rule(const input *in, const char *value, rle_header *header) {
+static const char *take_rule(const input *in, const char *value, heading *header) {
     const char *end = end_of_value(value);
     if (end > value) {
         snprintf(header->rule, sizeof header->rule, "%.*s", (int)(end - value), value);
@@ -76,7 +44,7 @@ static cw_status refuse_header(const input *in, const char *line, const char *at
                 in->line, at - line + 1, cause);
 }
 
-static cw_status read_header_line(const input *in, const char *line, rle_header *header,
+static cw_status read_header_line(const input *in, const char *line, heading *header,
                                   cw_error *error) {
     const char *cells = line + strcspn(line, "#$!");
     if (*cells == '$' || *cells == '!')
@@ -89,16 +57,16 @@ static cw_status read_header_line(const input *in, const char *line, rle_header 
             return refuse_header(in, line, key, "expected a name and '='", error);
         at = after_blanks(at + 1);
 
-        if (is_key(key, "x") || is_key(key, "y")) {
-            int64_t *side = is_key(key, "x") ? &header->width : &header->height;
+        if (is_key(key, "x") || is_key(key, "y") || is_key(key, "z")) {
+            int64_t *side = is_key(key, "x")   ? &header->width
+                            : is_key(key, "y") ? &header->height
+                                               : &header->depth;
+            header->is_3d |= is_key(key, "z");
             const char *value = at;
-            if (!read_number(&at, side) || *side < 0)
+            if (!scan_number(&at, side) || *side < 0)
                 return refuse_header(in, line, value, "expected a size of 0 or more", error);
             header->has_size = true;
             header->in_capitals = strpbrk(line, "xy") == NULL;
-        } else if (is_key(key, "z")) {
-            return FAIL(error, CW_ERROR_UNSUPPORTED,
-                        "line %" PRId64 ": 3D patterns are not supported yet", in->line);
         } else {
             at = is_key(key, "rule") ? take_rule(in, at, header) : end_of_value(at);
         }
@@ -108,33 +76,25 @@ static cw_status read_header_line(const input *in, const char *line, rle_header 
     return CW_OK;
 }
 
-static bool ends_word(const char *at) {
-    return !*at || after_blanks(at) != at;
-}
-
-static bool read_position(const char *at, rle_header *header) {
+static bool read_position(const char *at, heading *header) {
+    int64_t position[2];
+    if (!scan_coordinates(&at, 2, position))
+        return false;
     header->has_position = true;
-    return read_number(&at, &header->x) && *at++ == ',' && read_number(&at, &header->y) &&
-           ends_word(at) && MAX(llabs(header->x), llabs(header->y)) <= PATTERN_MAX_NUMBER;
+    header->x = position[0];
+    header->y = position[1];
+    return true;
 }
 
-static bool read_generation(const char *at, rle_header *header) {
-    while (at[0] == '0' && strspn(at, DIGITS) > 1)
-        at++;
-    size_t digits = strspn(at, DIGITS);
-    snprintf(header->generation, sizeof header->generation, "%.*s", (int)digits, at);
-    return digits > 0 && ends_word(at + digits);
-}
-
-static cw_status read_extended_line(const input *in, const char *line, rle_header *header,
-                                    cw_error *error) {
+cw_status rle_read_extended_line(const input *in, const char *line, heading *header,
+                                 cw_error *error) {
     for (const char *at = line; *at; at++) {
         if (is_key(at, "Pos") && !read_position(after_blanks(strchr(at, '=') + 1), header))
             return FAIL(error, CW_ERROR_INPUT,
                         "line %" PRId64 ", column %td: Pos must be two whole numbers within "
                         "10^18 of 0, as in Pos=-3,5",
                         in->line, at - line + 1);
-        if (is_key(at, "Gen") && !read_generation(after_blanks(strchr(at, '=') + 1), header))
+        if (is_key(at, "Gen") && !scan_generation(after_blanks(strchr(at, '=') + 1), header))
             return FAIL(error, CW_ERROR_INPUT,
                         "line %" PRId64 ", column %td: Gen must be a whole number of 0 or more",
                         in->line, at - line + 1);
@@ -153,7 +113,7 @@ static bool header_follows(const char *text) {
     bool has_rows = false;
     for (const char *line = text; *line;) {
         line = after_blanks(line);
-        if (is_header_line(line))
+        if (rle_is_header_line(line))
             return true;
         size_t length = strcspn(line, "\n");
         has_rows |= *line != '#' && memchr(line, '$', length);
@@ -179,6 +139,11 @@ static bool looks_like_body(const char *text, const preamble *passed) {
            strcspn(text, LETTERS) < word;
 }
 
+static bool is_3d_body(const char *text) {
+    const char *end = text + strspn(text, DIGITS "bo$/");
+    return *end == '!' || ends_line(after_blanks(end));
+}
+
 static bool is_title(const char *line, size_t length) {
     for (size_t i = 0; i < length; i++)
         if ((unsigned char)line[i] < '\t')
@@ -187,28 +152,31 @@ static bool is_title(const char *line, size_t length) {
 }
 
 /* Takes in the line at `in->at`, unless the body starts there or the file is not RLE. */
-static cw_status read_line(const input *in, preamble *passed, rle_header *header, bool *done,
+static cw_status read_line(const input *in, preamble *passed, heading *header, bool *done,
                            cw_error *error) {
     const char *text = after_blanks(in->at);
     const char *line_end = memchr(in->at, '\n', (size_t)(in->end - in->at));
     size_t length = (size_t)((line_end ? line_end : in->end) - in->at);
     if (text == in->at + length)
         return CW_OK;
-    char line[RLE_HEADER_SIZE];
+    char line[HEADING_LINE_SIZE];
     size_t kept = MIN(length, sizeof line - 1);
     memcpy(line, in->at, kept);
     line[kept] = '\0';
 
     /* Golly heeds #CXRLE only above all other comments. */
     bool extended = strncmp(text, "#CXRLE", 6) == 0 && !passed->has_comments && !header->has_size;
-    if ((extended || is_header_line(text)) && kept < length)
+    bool starts_3d = rle3_is_first_line(text) && !header->has_size;
+    if ((extended || starts_3d || rle_is_header_line(text)) && kept < length)
         return FAIL(error, CW_ERROR_INPUT, "line %" PRId64 ": a header may have at most %d bytes",
-                    in->line, RLE_HEADER_SIZE - 1);
+                    in->line, HEADING_LINE_SIZE - 1);
+    if (starts_3d)
+        return rle3_read_first_line(in, line, header, error);
     if (extended)
-        return read_extended_line(in, line, header, error);
+        return rle_read_extended_line(in, line, header, error);
     if (is_key(text, "x") && header->has_size && header->width > 0)
         return refuse_header(in, line, after_blanks(line), "a second header", error);
-    if (is_header_line(text))
+    if (rle_is_header_line(text))
         return read_header_line(in, line, header, error);
     if (*text == '#') {
         if (is_rule_comment(after_blanks(line)) && !header->rule[0])
@@ -217,14 +185,19 @@ static cw_status read_line(const input *in, preamble *passed, rle_header *header
         return CW_OK;
     }
 
-    header->found = header->has_size || (looks_like_body(text, passed) && !header_follows(text));
+    if (*text == '!' && !header->has_size && !header->is_3d) /* a comment, as in plaintext */
+        return CW_OK;
+
+    header->found =
+        header->has_size || (((header->is_3d && header->has_position && is_3d_body(text)) ||
+                              looks_like_body(text, passed)) &&
+                             !header_follows(text));
     *done = header->found || !is_title(in->at, length) || ++passed->titles > MAX_TITLE_LINES;
     passed->title_could_be_cells |= strpbrk(line, "$=") != NULL;
     return CW_OK;
 }
 
-cw_status rle_read_header(input *in, rle_header *header, cw_error *error) {
-    *header = (rle_header){0};
+cw_status rle_read_header(input *in, heading *header, cw_error *error) {
     preamble passed = {0};
     while (in->at < in->end) {
         bool done = false;

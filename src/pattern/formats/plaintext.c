@@ -1,0 +1,200 @@
+/* Plaintext and the two Life formats, which share their comments. Plaintext is one picture, drawn
+ * with a character per cell; Life 1.05 has any number, each after a line "#P x y" for its corner.
+ */
+#include "pattern/formats/held.h"
+#include "pattern/formats/rle.h"
+#include "pattern/formats/scan.h"
+
+typedef struct picture {
+    input *in;
+    held_runs held;
+    bool has_dots, in_blocks;
+    bool streams;    /* its place is known and its rows are in order, so nothing is held */
+    int64_t left, y; /* of the next row */
+    int64_t width, bottom;
+} picture;
+
+static cw_status read_corner(const input *in, const char *value, int64_t *x, int64_t *y,
+                             cw_error *error) {
+    const char *at = value;
+    int64_t corner[2] = {*x, *y}; /* as in Golly, a bare "#P" moves nothing */
+    if (!ends_line(value) && !scan_coordinates(&at, 2, corner))
+        return REFUSE(in, value, error,
+                      "#P takes two whole numbers within 10^18 of 0, as in \"#P -3 5\"");
+    *x = corner[0];
+    *y = corner[1];
+    return CW_OK;
+}
+
+/* "!Rule: HighLife (B36/S23)" names a rule; "!Rule: any with B3" is a remark. */
+static void keep_first_word(char *text) {
+    size_t word = strcspn(text, " \t");
+    rule named;
+    if (text[word])
+        text[rule_parse(text, strcspn(text, ": \t"), &named, NULL) == CW_OK ? word : 0] = '\0';
+}
+
+static cw_status read_comment(const input *in, heading *heading, cw_error *error) {
+    const char *remark = after_blanks(in->at + 1), *value = after_word(in->at, "#R");
+    if (starts_with(remark, "CXRLE ")) {
+        char line[HEADING_LINE_SIZE];
+        TRY(scan_value(in, in->at, line, error));
+        return rle_read_extended_line(in, line, heading, error);
+    }
+    if (!value && (heading->rule[0] || !starts_with(remark, "Rule:")))
+        return CW_OK;
+    heading->rule_line = in->line;
+    TRY(scan_value(in, value ?: after_blanks(remark + strlen("Rule:")), heading->rule, error));
+    if (!value)
+        keep_first_word(heading->rule);
+    return CW_OK;
+}
+
+/* Leaves `in->at` after the first row's indentation, whose width follows from the column. */
+static cw_status read_heading(input *in, heading *heading, cw_error *error) {
+    for (;;) {
+        TRY(scan_to_content(in, heading, error));
+        if (!is_comment(in->at))
+            return CW_OK;
+        const char *corner = after_word(in->at, "#P");
+        TRY(corner ? read_corner(in, corner, &heading->x, &heading->y, error)
+                   : read_comment(in, heading, error));
+        TRY(input_skip_line(in, error));
+    }
+}
+
+static cw_status put_cell(picture *picture, int64_t column, cw_error *error) {
+    cell_run run = {picture->left + column, picture->y, 0, 1, 1};
+    return picture->streams ? clip_put(picture->held.to->clip, run, error)
+                            : held_add(&picture->held, run, error);
+}
+
+static cw_status read_row(picture *picture, cw_error *error) {
+    input *in = picture->in;
+    int64_t column = picture->has_dots ? 0 : input_column(in, in->at) - 1;
+    while (in->at < in->end && *in->at != '\n' && *in->at != END_OF_DOS_FILE) {
+        char c = *in->at;
+        if (blank_size(in->at)) {
+            int64_t before = input_column(in, in->at);
+            TRY(scan_blanks(in, error));
+            if (ends_line(in->at) && (*in->at || scan_is_done(in)))
+                break;
+            if (picture->has_dots || c == '\t')
+                return REFUSE(in, in->at, error,
+                              "a gap inside a row could be dead cells or nothing; draw them as "
+                              "'.', and start a remark's line with '!'");
+            column += input_column(in, in->at) - before;
+            continue;
+        }
+        if (c == 'O' || c == '*' || c == 'o' || c == 'X' || c == 'x')
+            TRY(put_cell(picture, column, error));
+        else if (c != '.')
+            return scan_refuse_character(in, in->at, "a picture has '.', and 'O' or '*'", error);
+        picture->width = MAX(picture->width, column + 1);
+        column++;
+        if (++in->at + 1 >= in->end)
+            TRY(input_fill(in, error));
+    }
+    picture->bottom = ++picture->y;
+    return CW_OK;
+}
+
+static cw_status read_line(picture *picture, cw_error *error) {
+    const input *in = picture->in;
+    if (*in->at == '\n') { /* Life 1.05 draws an empty row as a dot */
+        picture->y += !picture->in_blocks;
+        return CW_OK;
+    }
+    if (!is_comment(in->at))
+        return read_row(picture, error);
+    if (after_word(in->at, "#R"))
+        return REFUSE(in, in->at, error, "the rule must stand above the cells");
+    const char *corner = after_word(in->at, "#P");
+    if (corner && !picture->in_blocks)
+        return REFUSE(in, in->at, error, "#P below cells that have none; add \"#Life 1.05\" above");
+    return corner ? read_corner(in, corner, &picture->left, &picture->y, error) : CW_OK;
+}
+
+static cw_status read_lines(picture *picture, cw_error *error) {
+    input *in = picture->in;
+    while (!scan_is_done(in)) {
+        TRY(read_line(picture, error));
+        if (!scan_is_done(in))
+            TRY(input_skip_line(in, error));
+        TRY(scan_blanks(in, error));
+    }
+    if (picture->in_blocks || picture->streams)
+        return held_send(&picture->held, 0, 0, error);
+    int64_t indentation = picture->has_dots ? 0 : held_bounds(&picture->held).x;
+    return held_send_centred(&picture->held, indentation, picture->width - indentation,
+                             picture->bottom, error);
+}
+
+static cw_status read_picture(picture picture, cw_error *error) {
+    cw_status status = read_lines(&picture, error);
+    held_free(&picture.held);
+    return status;
+}
+
+static cw_status read_plaintext(input *in, const heading *heading, const destination *to,
+                                cw_error *error) {
+    if (scan_is_done(in))
+        return FAIL(error, CW_ERROR_INPUT, "no cells follow the comments; the file is incomplete");
+    bool placed = heading->has_position;
+    return read_picture((picture){.in = in,
+                                  .held.to = to,
+                                  .has_dots = heading->has_dots || placed,
+                                  .streams = placed,
+                                  .left = placed ? heading->x : 0,
+                                  .y = placed ? heading->y : 0},
+                        error);
+}
+
+static cw_status read_life105(input *in, const heading *heading, const destination *to,
+                              cw_error *error) {
+    return read_picture((picture){.in = in,
+                                  .held.to = to,
+                                  .has_dots = true,
+                                  .in_blocks = true,
+                                  .left = heading->x,
+                                  .y = heading->y},
+                        error);
+}
+
+/* Life 1.06 has the heading of Life 1.05, and then a line "x y" for each live cell. */
+static cw_status read_coordinates(input *in, const heading *heading, held_runs *held,
+                                  cw_error *error) {
+    while (!scan_is_done(in)) {
+        const char *at = in->at;
+        int64_t cell[2];
+        if (after_word(at, "#R") || after_word(at, "#P"))
+            return REFUSE(in, at, error, "%.2s must stand above the cells", at);
+        if (!is_comment(at)) {
+            if (!scan_coordinates(&at, 2, cell))
+                return REFUSE(in, in->at, error,
+                              "expected a cell's x and y, two whole numbers within 10^18 of 0");
+            in->at = at;
+            TRY(scan_blanks(in, error));
+            if (!scan_is_done(in) && *in->at != '\n' && !is_comment(in->at))
+                return scan_refuse_character(in, in->at, "Life 1.06 has an x and a y a line",
+                                             error);
+            TRY(held_add(held, (cell_run){cell[0], cell[1], 0, 1, 1}, error));
+        }
+        if (!scan_is_done(in))
+            TRY(input_skip_line(in, error));
+        TRY(scan_to_content(in, heading, error));
+    }
+    return held_send(held, 0, 0, error);
+}
+
+static cw_status read_life106(input *in, const heading *heading, const destination *to,
+                              cw_error *error) {
+    held_runs held = {.to = to};
+    cw_status status = read_coordinates(in, heading, &held, error);
+    held_free(&held);
+    return status;
+}
+
+const format_reader plaintext_reader = {read_heading, read_plaintext, 4};
+const format_reader life105_reader = {read_heading, read_life105, 4};
+const format_reader life106_reader = {read_heading, read_life106, 32};

@@ -1,0 +1,21 @@
+/* Run-length encoded patterns: comments, a header "x = 3, y = 3, rule = B3/S23", then a body in
+ * which an optional count precedes each of 'b' (dead), 'o' (alive) and '$' (next row), up to '!'.
+ * With more than two states, '.' is 0, 'A' to 'X' are 1 to 24, "pA" is 25, and so on.
+ * RLE3 adds a first line "3D version=1 size=30", a z to the header, and '/' for the next plane. */
+#ifndef PATTERN_FORMATS_RLE_H
+#define PATTERN_FORMATS_RLE_H
+
+#include "pattern/formats/format.h"
+
+bool rle_is_header_line(const char *text);
+bool rle3_is_first_line(const char *text);
+
+/* Each takes a copy of the current line. */
+cw_status rle_read_extended_line(const input *in, const char *line, heading *heading,
+                                 cw_error *error);
+cw_status rle3_read_first_line(const input *in, const char *line, heading *heading,
+                               cw_error *error);
+
+cw_status rle_read_header(input *in, heading *heading, cw_error *error);
+
+#endif
