@@ -3,12 +3,13 @@ BUILD ?= build
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 # Debian's own Python is the one that sees the pytest which scripts/setup installs.
 PYTHON ?= /usr/bin/python3
+FUZZ_SECONDS ?= 600
 MAKEFLAGS += --no-print-directory
 
 configure = cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
 compile = cmake --build $(BUILD) --parallel $(JOBS)
 
-.PHONY: all demo test bench lint format clean
+.PHONY: all demo test bench fuzz lint format clean
 
 all:
 	@scripts/setup --check build
@@ -33,6 +34,10 @@ bench:
 	$(configure) -DCELLWARP_TESTS=ON
 	$(compile)
 	python3 bench/run.py --build $(BUILD) $(ARGS)
+
+fuzz:
+	@scripts/setup build fuzz
+	scripts/fuzz $(BUILD)/fuzz $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
 lint:
 	@scripts/setup build test lint

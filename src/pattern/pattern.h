@@ -11,13 +11,13 @@
 typedef struct pattern_reader pattern_reader;
 
 typedef struct pattern_header {
+    const char *format;     /* such as "rle" or "life106" */
     const char *rule;       /* as the file spells it, topology included; NULL if it names none */
     int64_t rule_line;      /* where, for messages */
     const char *generation; /* decimal digits; NULL if it names none */
     /* The edges and size that the format gives apart from the rule. Without a size the sides are 0,
      * and without either the kind is TOPOLOGY_UNBOUNDED. */
     topology world;
-    bool is_3d;
 } pattern_header;
 
 /* True for the likes of "xq4_153", which pattern_open_bytes reads. */

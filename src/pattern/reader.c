@@ -20,13 +20,14 @@ static cw_status read_header(pattern_reader *reader, cw_error *error) {
     bool is_rle = reader->format == &rle_reader;
     if (is_rle && !heading->found)
         return FAIL(error, CW_ERROR_INPUT, "%s", otherwise.message);
-    const char *default_rule = is_rle && heading->is_3d ? "3D5..7/6" : NULL; /* Golly's */
+    bool is_rle3 = is_rle && heading->is_3d;
+    const char *default_rule = is_rle3 ? "3D5..7/6" : NULL; /* Golly's */
     reader->header =
-        (pattern_header){.rule = heading->rule[0] ? heading->rule : default_rule,
+        (pattern_header){.format = is_rle3 ? "rle3" : reader->format->name,
+                         .rule = heading->rule[0] ? heading->rule : default_rule,
                          .rule_line = heading->rule_line,
                          .generation = heading->generation[0] ? heading->generation : NULL,
-                         .world = heading->world,
-                         .is_3d = heading->is_3d};
+                         .world = heading->world};
     return CW_OK;
 }
 

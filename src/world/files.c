@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/error.h"
 #include "dense/cells.h"
@@ -50,8 +51,23 @@ static cw_status read_generation(const char *digits, uint64_t *generation, cw_er
     return CW_OK;
 }
 
+/* A size or edges that the file gives apart from its rule count where nothing else gives them. */
+static void adopt_world(const pattern_header *header, cw_world_options *options) {
+    if (strchr(options->rule ?: "", ':') || strchr(header->rule ?: "", ':'))
+        return;
+    if (!options->width) {
+        options->width = header->world.width;
+        options->height = header->world.height;
+        options->depth = header->world.depth;
+    }
+    if (options->width && !options->edges && header->world.kind == TOPOLOGY_TORUS)
+        options->edges = CW_EDGES_WRAP;
+}
+
 static cw_status read_world(loading *loading, cw_error *error) {
     const pattern_header *header = pattern_get_header(loading->reader);
+    adopt_world(header, &loading->options);
+    pattern_limit_memory(loading->reader, loading->options.max_memory);
     rule rule = {0};
     topology topology;
     bool blames_file;
@@ -97,7 +113,10 @@ cw_status cw_world_load(const char *path, const cw_world_options *options, cw_wo
                         cw_error *error) {
     loading loading = {.name = strcmp(path, "-") == 0 ? "standard input" : path};
     TRY(begin_loading(&loading, options, world, error));
-    cw_status opened = pattern_open_file(path, &loading.progress, &loading.reader, error);
+    bool is_code = pattern_is_apgcode(path) && access(path, F_OK) != 0;
+    cw_status opened =
+        is_code ? pattern_open_bytes(path, strlen(path), &loading.progress, &loading.reader, error)
+                : pattern_open_file(path, &loading.progress, &loading.reader, error);
     return finish_loading(&loading, opened, world, error);
 }
 

@@ -2,34 +2,14 @@
 
 import csv
 import gzip
+import resource
 from pathlib import Path
 
 import pytest
-from program import GUN, PATTERNS, refusal, state, summary
+from program import GUN, PATTERNS, PROGRAM, refusal, state, summary
 
 with open(PATTERNS / "good/expected.tsv") as table:
     GOOD = {row["file"]: row for row in csv.DictReader(table, delimiter="\t")}
-
-# What the refusal of each well-formed file that cellwarp cannot run must name.
-UNSUPPORTED = {
-    "apgcode_": "apgcode",
-    "cells_": "plaintext",
-    "grid_cross": "cross-surface",
-    "grid_klein": "Klein",
-    "grid_sphere": "sphere",
-    "grid_torus_shift": "shifted",
-    "life105": "Life 1.05",
-    "life106": "Life 1.06",
-    "mc_": "macrocell",
-    "mcell_": "MCell",
-    "rle_two_letter_states": "Generations",
-    "rule_b0": "B0",
-    "rule_generations": "Generations",
-    "rule_hensel": "Hensel",
-    "rule_hex": "hexagonal",
-    "rule_map": "MAP",
-    "rule_von_neumann": "von Neumann",
-}
 
 BAD = {
     "binary_junk.rle": "binary data, not a pattern file; cellwarp reads RLE",
@@ -39,15 +19,19 @@ BAD = {
     "huge_live_run.rle": "a run of 1000000000000 live cells exceeds the limit of 2^32",
     "mc_forward_reference.mc": "macrocell format is not supported",
     "rule_digit_9.rle": 'line 1: rule "B39/S23": neighbour count 9 is outside 0..8',
-    "state_out_of_range.rle": 'line 1: rule "345/2/4": Generations rules are not supported',
+    "state_out_of_range.rle": "line 2, column 6: state E (5), but rule 345/2/4 has states 0..3",
     "truncated.rle.gz": "gzip data ends early; the file is incomplete",
     "unknown_rule.rle": 'line 1: unknown rule "NoSuchRule"',
 }
 
 
+def is_bounded(name):
+    return name.startswith(("grid_", "body_", "rule_b0")) and "unbounded" not in name
+
+
 def bounds_for(name):
     """Room enough that an unbounded case never meets an edge."""
-    if name.startswith(("grid_", "body_")):
+    if is_bounded(name):
         return []
     return ["--size", "2400x600" if "cxrle" in name else "600x600"]
 
@@ -55,12 +39,9 @@ def bounds_for(name):
 @pytest.mark.parametrize("name", GOOD)
 def test_good_files(name):
     path, row = PATTERNS / "good" / name, GOOD[name]
-    for prefix, family in UNSUPPORTED.items():
-        if name.startswith(prefix):
-            message = refusal("run", path).removeprefix(f"cellwarp: {path}")
-            assert family in message
-            assert "not supported yet" in message
-            return
+    if name.startswith("mc_"):
+        assert "the macrocell format is not supported yet" in refusal("run", path)
+        return
 
     arguments = [path, *bounds_for(name)]
     if name in ("rle_no_header.rle", "rle_header_huge.rle"):
@@ -73,11 +54,31 @@ def test_good_files(name):
     assert [found["population"], *found["bbox"][2:]] == expected
 
 
+def cap_memory():
+    resource.setrlimit(resource.RLIMIT_AS, (512 << 20, 512 << 20))
+
+
+# ASan reserves terabytes of address space.
+CAPPED = {} if b"__asan_init" in Path(PROGRAM).read_bytes() else {"preexec_fn": cap_memory}
+
+
+def test_every_bad_file_is_listed():
+    assert {path.name for path in (PATTERNS / "bad").iterdir()} == {*BAD, "expected.tsv"}
+
+
+@pytest.mark.parametrize("sized", [False, True])
 @pytest.mark.parametrize("name", BAD)
-def test_bad_files(name):
-    message = refusal("run", PATTERNS / "bad" / name, *bounds_for(name))
+def test_bad_files(name, sized):
+    message = refusal("run", PATTERNS / "bad" / name, *bounds_for(name) * sized, **CAPPED)
     assert f"{name}: " in message
     assert BAD[name] in message
+
+
+@pytest.mark.parametrize(("start", "piece"), [(b"!\n", b"O."), (b"#MCell\n#L ", b"A.")])
+def test_cells_that_are_held_back_stay_in_proportion_to_the_world(start, piece):
+    bomb = gzip.compress(start) + gzip.compress(piece * 2**19) * 100
+    message = refusal("run", "-", "--size", "64x64", stdin=bomb, **CAPPED)
+    assert "live cells lie outside the 64x64 grid" in message
 
 
 def test_a_missing_file_and_a_folder():
@@ -97,7 +98,7 @@ def test_a_wrong_gzip_checksum_is_noticed_far_beyond_the_last_cell():
     assert "gzip data is damaged" in refusal("run", "-", "--size", "64x64", stdin=data)
 
 
-@pytest.mark.parametrize("start", [b"#C ", b"x = 1, y = 1\no!", b"x = 1, y = 1\no#"])
+@pytest.mark.parametrize("start", [b"#C ", b"x = 1, y = 1\no!", b"x = 1, y = 1\no#", b".O", b"0 0", b"#L A\n"])
 def test_a_gzip_bomb_is_refused(start):
     Path("bomb.gz").write_bytes(gzip.compress(start) + gzip.compress(b" " * 2**20) * 4096)
     assert "limit of 128 MiB" in refusal("run", "bomb.gz", "--size", "64x64")

@@ -168,15 +168,7 @@ static void malformed_files_are_refused_with_the_place(void **state) {
 static void other_content_is_never_read_as_cells(void **state) {
     (void)state;
     static const char *const cases[][2] = {
-        {"!Name: glider\n.O.\n..O\nOOO\n", "plaintext"},
-        {".o.\n..o\nooo\n", "plaintext"},
-        {"ooo\no.o\n", "plaintext"},
-        {"#Life 1.05\n#P 0 0\n.*\n", "Life 1.05"},
-        {"#Life 1.06\n0 0\n", "Life 1.06"},
         {"[M2] (golly)\n.*$..*$***$\n", "macrocell"},
-        {"#MCell 4.00\n#L .A$A\n", "MCell"},
-        {"3D version=1 size=9\nx=1 y=1 z=1\no!", "RLE3"},
-        {"xq4_153\n", "apgcode"},
         {"\n<!DOCTYPE html>\n" HEADER GLIDER, "HTML"},
         {"\x01\x02\n" HEADER GLIDER, "binary data"},
         {"404: Not Found", "not a pattern file"},

@@ -99,4 +99,4 @@ static cw_status read_cells(input *in, const heading *heading, const destination
     return status;
 }
 
-const format_reader apgcode_reader = {read_heading, read_cells, 4};
+const format_reader apgcode_reader = {"apgcode", read_heading, read_cells, 4};

@@ -47,6 +47,7 @@ typedef struct destination {
 } destination;
 
 typedef struct format_reader {
+    const char *name;
     cw_status (*read_heading)(input *in, heading *heading, cw_error *error);
     cw_status (*read_cells)(input *in, const heading *heading, const destination *to,
                             cw_error *error);

@@ -169,4 +169,4 @@ static cw_status read_cells(input *in, const heading *heading, const destination
     return status;
 }
 
-const format_reader mcell_reader = {read_heading, read_cells, 4};
+const format_reader mcell_reader = {"mcell", read_heading, read_cells, 4};

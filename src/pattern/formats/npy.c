@@ -193,4 +193,4 @@ static cw_status read_cells(input *in, const heading *heading, const destination
     return status;
 }
 
-const format_reader npy_reader = {read_heading, read_cells, 8};
+const format_reader npy_reader = {"npy", read_heading, read_cells, 8};

@@ -195,6 +195,6 @@ static cw_status read_life106(input *in, const heading *heading, const destinati
     return status;
 }
 
-const format_reader plaintext_reader = {read_heading, read_plaintext, 4};
-const format_reader life105_reader = {read_heading, read_life105, 4};
-const format_reader life106_reader = {read_heading, read_life106, 32};
+const format_reader plaintext_reader = {"plaintext", read_heading, read_plaintext, 4};
+const format_reader life105_reader = {"life105", read_heading, read_life105, 4};
+const format_reader life106_reader = {"life106", read_heading, read_life106, 32};

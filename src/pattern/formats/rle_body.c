@@ -204,4 +204,4 @@ static cw_status read_body(input *in, const heading *header, const destination *
     return CW_OK;
 }
 
-const format_reader rle_reader = {rle_read_header, read_body, 4};
+const format_reader rle_reader = {"rle", rle_read_header, read_body, 4};
