@@ -8,6 +8,10 @@
 #include "bench.h"
 #include "support/dense_check.h"
 
+enum {
+    REGION_GRID = 4
+};
+
 /* More than any kernel's depth, and a multiple of none. */
 static const int64_t CHECKED_GENERATIONS = 67;
 
@@ -47,6 +51,32 @@ static cw_status check_and_time(dense_grid *grid, settings settings, cw_error *e
     return CW_OK;
 }
 
+/* 16 squares, each with a well-known rule of its own, in a 4 by 4 grid over the world. `regions` is
+ * the percentage of a grid square's side that each takes. */
+static cw_status lay_out_regions(settings settings, dense_setup *setup, dense_region *regions,
+                                 cw_error *error) {
+    static const char *const rules[REGION_GRID * REGION_GRID] = {
+        "B36/S23",  "B3678/S34678",  "B2/S",        "B3/S12345",   "B368/S245", "B36/S125",
+        "B34/S34",  "B35678/S5678",  "B1357/S1357", "B3/S45678",   "B357/S238", "B4678/S35678",
+        "B38/S238", "B3/S012345678", "B357/S1358",  "B45678/S2345"};
+    const cw_box world = topology_extent(&setup->topology);
+    const int64_t pitch = world.width / REGION_GRID;
+    const int64_t side = pitch * setting_number(settings, "regions", 0) / 100;
+    for (int i = 0; i < REGION_GRID * REGION_GRID; i++) {
+        regions[i].box = (cw_box){world.x + i % REGION_GRID * pitch + (pitch - side) / 2,
+                                  world.y + i / REGION_GRID * pitch + (pitch - side) / 2,
+                                  0,
+                                  side,
+                                  side,
+                                  1};
+        regions[i].noise = setup->noise;
+        TRY(rule_parse(rules[i], strlen(rules[i]), &regions[i].rule, error));
+    }
+    setup->regions = regions;
+    setup->region_count = REGION_GRID * REGION_GRID;
+    return CW_OK;
+}
+
 cw_status measure_dense(settings settings, cw_error *error) {
     int64_t width = setting_number(settings, "width", 4096);
     dense_setup setup = {
@@ -63,6 +93,9 @@ cw_status measure_dense(settings settings, cw_error *error) {
     };
     const char *rule = setting_text(settings, "rule", "B3/S23");
     TRY(rule_parse(rule, strlen(rule), &setup.rule, error));
+    static dense_region regions[REGION_GRID * REGION_GRID];
+    if (setting_number(settings, "regions", 0))
+        TRY(lay_out_regions(settings, &setup, regions, error));
     const char *kernel = setting_text(settings, "kernel", "");
     const dense_backend *backend = strcmp(kernel, "cuda") == 0        ? &dense_cuda
                                    : strcmp(kernel, "reference") == 0 ? &dense_reference

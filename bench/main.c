@@ -23,6 +23,7 @@ static const struct {
     {"kernels", "", list_kernels},
     {"dense",
      "kernel=reference|sse2|neon|avx2|avx512|cuda width= height= generations= rule= wrap=0|1\n"
+     "      layers= noise= regions=\n"
      "      threads= repeats= patches= depth= band_rows= tile_rows= tile_threads= tile_lanes=",
      measure_dense},
     {"logic-rate", "kernel=sse2|neon|avx2|avx512|cuda", measure_logic_rate},

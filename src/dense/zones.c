@@ -50,8 +50,9 @@ static int index_of_noise(zones *zones, const noise *noise) {
 /* Only the rules and the noise. */
 static zone settle(zones *zones, const dense_setup *setup, int region) {
     const rule *rule = region < 0 ? &setup->rule : &setup->regions[region].rule;
-    noise noise =
-        noise_make(region < 0 ? setup->noise : setup->regions[region].noise, setup->noise_seed);
+    double chance = region < 0 ? setup->noise : setup->regions[region].noise;
+    zones->most_noise = MAX(zones->most_noise, chance);
+    noise noise = noise_make(chance, setup->noise_seed);
     zone zone = {.noise = index_of_noise(zones, &noise)};
     for (uint64_t parity = 0; parity < 2; parity++) {
         struct rule stored = rule_against_background(rule, rule_background(&setup->rule, parity),
@@ -76,6 +77,7 @@ cw_status zones_make(const dense_setup *setup, zones *zones, cw_error *error) {
         add_cut(&down, box->y + box->height - extent.y, extent.height);
     }
     zones->zone_count = zones->rule_count = zones->noise_count = 0;
+    zones->most_noise = 0;
     zones->zones = calloc((size_t)across.count * (size_t)down.count, sizeof(zone));
     if (!zones->zones)
         return FAIL_MEMORY(error);

@@ -14,6 +14,7 @@ typedef struct zones {
     rule rules[2 * (DENSE_MAX_REGIONS + 1)];
     noise noises[DENSE_MAX_REGIONS + 1];
     int zone_count, rule_count, noise_count;
+    double most_noise;
 } zones;
 
 /* Call zones_free even if it fails. */

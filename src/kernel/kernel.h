@@ -34,7 +34,7 @@ row_layout row_layout_make(int64_t width, int lanes, bool wraps);
 void row_deal(const row_layout *layout, const uint64_t *plain, uint64_t *dealt);
 void row_gather(const row_layout *layout, const uint64_t *dealt, uint64_t *plain);
 
-/* Where cell x of a working row is, for x from -1 to the width: the ends are in the ghosts. */
+/* Where cell x of a dealt row is. */
 typedef struct bit_place {
     int64_t word;
     int bit;
@@ -60,8 +60,9 @@ typedef void step_rows_fn(const row_layout *layout, const row_rule *rule, uint64
 typedef void step_mixed_fn(const row_layout *layout, const uint64_t *tables,
                            const uint16_t *table_of_column, uint64_t *const *rows, int64_t count);
 
-/* Copies the bits under `mask`. */
-typedef void blend_fn(int64_t vectors, const uint64_t *mask, const uint64_t *from, uint64_t *to);
+/* Copies the bits that are in the mask `through` and not in `before`. */
+typedef void blend_fn(int64_t vectors, const uint64_t *before, const uint64_t *through,
+                      const uint64_t *from, uint64_t *to);
 
 /* Runs a circuit over rows of vectors. The result may be one of the inputs. */
 typedef void run_circuit_fn(const program *program, const uint64_t *const *inputs, uint64_t *result,

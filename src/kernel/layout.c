@@ -26,10 +26,6 @@ row_layout row_layout_make(int64_t width, int lanes, bool wraps) {
 
 bit_place row_locate(const row_layout *layout, int64_t x) {
     const uint32_t vectors = (uint32_t)layout->vectors, lanes = (uint32_t)layout->lanes;
-    if (x < 0)
-        return (bit_place){-layout->lanes, 0};
-    if (x == layout->width && !layout->ragged)
-        return (bit_place){(layout->vectors + 1) * lanes - 1, 63};
     uint32_t round = (uint32_t)x / vectors; /* narrow divisions are much quicker */
     return (bit_place){(int64_t)((uint32_t)x % vectors) * lanes + (round & (lanes - 1)),
                        (int)(round >> __builtin_ctz(lanes))};

@@ -56,20 +56,42 @@ bool noise_equals(const noise *a, const noise *b) {
            memcmp(a->limits, b->limits, sizeof a->limits) == 0;
 }
 
-void noise_draw_rows(const noise *noise, uint64_t generation, const cw_box *box, uint64_t *rows,
-                     int64_t row_words) {
+void noise_visit_flips(const noise *noise, uint64_t generation, const cw_box *box,
+                       void (*flip)(void *context, int64_t x, int64_t y), void *context) {
     const int64_t width = INT64_C(1) << noise->width_log2, height = INT64_C(1)
                                                                     << noise->height_log2;
-    for (int64_t down = floor_div(box->y, height); down * height < box->y + box->height; down++) {
-        for (int64_t across = floor_div(box->x, width); across * width < box->x + box->width;
-             across++) {
+    const int64_t right = box->x + box->width, bottom = box->y + box->height;
+    for (int64_t top = box->y & -height; top < bottom; top += height) {
+        for (int64_t left = box->x & -width; left < right; left += width) {
             noise_draw draw =
-                noise_draw_block(noise, (int)across, (int)down, (int)box->z, generation);
+                noise_draw_block(noise, (int)(left >> noise->width_log2),
+                                 (int)(top >> noise->height_log2), (int)box->z, generation);
+            int flipped[NOISE_MAX_HITS], count = 0;
             for (int dx, dy; noise_next_hit(noise, &draw, &dx, &dy);) {
-                int64_t x = across * width + dx - box->x, y = down * height + dy - box->y;
-                if (x >= 0 && x < box->width && y >= 0 && y < box->height)
-                    bits_put(rows + y * row_words, x, true);
+                const int64_t x = left + dx, y = top + dy;
+                bool is_new = x >= box->x && x < right && y >= box->y && y < bottom;
+                flipped[count] = dy << noise->width_log2 | dx;
+                for (int i = 0; i < count; i++)
+                    is_new &= flipped[i] != flipped[count];
+                count += is_new;
+                if (is_new)
+                    flip(context, x - box->x, y - box->y);
             }
         }
     }
+}
+
+typedef struct bitmap {
+    uint64_t *rows;
+    int64_t row_words;
+} bitmap;
+
+static void set_bit(void *context, int64_t x, int64_t y) {
+    const bitmap *bitmap = context;
+    bits_put(bitmap->rows + y * bitmap->row_words, x, true);
+}
+
+void noise_draw_rows(const noise *noise, uint64_t generation, const cw_box *box, uint64_t *rows,
+                     int64_t row_words) {
+    noise_visit_flips(noise, generation, box, set_bit, &(bitmap){rows, row_words});
 }

@@ -12,7 +12,7 @@ typedef struct dense_case {
     uint64_t first_generation;
 } dense_case;
 
-/* A random rule of any family that the dense back ends run. */
+/* A Life-like rule without B0. */
 rule random_rule(dice *dice);
 
 /* Compares every cell. A difference is a failure whose message spells out the case. */

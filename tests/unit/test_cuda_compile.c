@@ -2,7 +2,7 @@
 #include "ants/cuda/source.h"
 #include "cuda/nvrtc.h"
 #include "dense/cuda/plan.h"
-#include "dense/cuda/source.h"
+#include "support/families.h"
 #include "support/testing.h"
 
 static void compile_and_free(char *source, int architecture) {
@@ -15,18 +15,31 @@ static void compile_and_free(char *source, int architecture) {
 
 static void dense_kernels(void **state) {
     int architecture = *(int *)*state;
-    static const char *const rules[] = {"B3/S23", "B368/S0245"};
-    for (size_t i = 0; i < sizeof rules / sizeof *rules; i++) {
-        rule rule = parsed_rule(rules[i]);
-        circuit circuit;
-        circuit_compile(&rule, CIRCUIT_OF_ROW_SUMS, &circuit);
-        char *source;
-        assert_ok(dense_warp_source(&circuit, &source, &error));
+    static kernel_variant life;
+    dense_setup setup = {.rule = parsed_rule("B3/S23"),
+                         .topology = {.kind = TOPOLOGY_PLANE, .width = 32, .height = 32}};
+    assert_ok(variant_make(&setup, &life, &error));
+    char *source;
+    assert_ok(variant_warp_source(&life, &source, &error));
+    compile_and_free(source, architecture);
+    /* Each shape for one architecture, as they differ only in their sizes. */
+    for (int shape = architecture % 3; shape < case_count(plan_shape_count); shape += 3) {
+        assert_ok(variant_tiles_source(&life, &plan_shapes[shape], &source, &error));
         compile_and_free(source, architecture);
-        for (int shape = 0; shape < (i ? 1 : case_count(plan_shape_count)); shape++) {
-            assert_ok(dense_tiles_source(&circuit, &plan_shapes[shape], &source, &error));
-            compile_and_free(source, architecture);
-        }
+    }
+    variant_free(&life);
+}
+
+static void dense_kernels_of_each_feature(void **state) {
+    for (int features = 0; features < case_count(FEATURE_COMBINATIONS); features++) {
+        static family_case test;
+        static kernel_variant variant;
+        random_family_case(&(dice){.seed = 1}, features, 100, 100, &test);
+        char *source;
+        assert_ok(variant_make(&test.dense.setup, &variant, &error));
+        assert_ok(variant_tiles_source(&variant, &plan_shapes[0], &source, &error));
+        compile_and_free(source, *(int *)*state);
+        variant_free(&variant);
     }
 }
 
@@ -64,6 +77,9 @@ int main(void) {
         cmocka_unit_test_prestate(dense_kernels, &turing),
         cmocka_unit_test_prestate(dense_kernels, &ada),
         cmocka_unit_test_prestate(dense_kernels, &hopper),
+        cmocka_unit_test_prestate(dense_kernels_of_each_feature, &turing),
+        cmocka_unit_test_prestate(dense_kernels_of_each_feature, &ada),
+        cmocka_unit_test_prestate(dense_kernels_of_each_feature, &hopper),
         cmocka_unit_test_prestate(ant_kernels, &turing),
         cmocka_unit_test_prestate(ant_kernels, &ada),
         cmocka_unit_test_prestate(ant_kernels, &hopper),

@@ -1,5 +1,5 @@
 /* The CPU back end against the reference, on each instruction set that this machine has. */
-#include "support/dense_check.h"
+#include "support/families.h"
 #include "support/testing.h"
 
 static cpu_isa isa_or_skip(void **state) {
@@ -96,6 +96,22 @@ static void many_rules(void **state) {
     }
 }
 
+static void families_topologies_noise_and_regions(void **state) {
+    cpu_isa isa = isa_or_skip(state);
+    dice dice = {.seed = 6 + isa};
+    for (int i = 0; i < case_count(400); i++) {
+        static family_case test;
+        bool wide = i % 5 == 0;
+        int64_t width = wide ? 128 * roll(&dice, 1, 20) + roll(&dice, -1, 1) : roll(&dice, 1, 70);
+        random_family_case(&dice, (int)roll(&dice, 0, FEATURE_COMBINATIONS - 1),
+                           i % 50 ? width : 9000, roll(&dice, 1, wide ? 9 : 70), &test);
+        test.dense.setup.isa = isa;
+        test.dense.setup.depth = (int)roll(&dice, 0, 9);
+        test.dense.setup.band_rows = i % 2 ? (int)roll(&dice, 1, 30) : 0;
+        check(&test.dense, (int)roll(&dice, 1, 3));
+    }
+}
+
 int main(void) {
     int failures = 0;
     for (cpu_isa isa = CPU_BASELINE; isa < CPU_ISA_COUNT; isa++) {
@@ -105,6 +121,7 @@ int main(void) {
             cmocka_unit_test_prestate(any_depth_bands_and_threads, &isa),
             cmocka_unit_test_prestate(large_worlds_as_planned, &isa),
             cmocka_unit_test_prestate(many_rules, &isa),
+            cmocka_unit_test_prestate(families_topologies_noise_and_regions, &isa),
         };
         printf("%s\n", cpu_isa_name(isa));
         failures += cmocka_run_group_tests_name(cpu_isa_name(isa), tests, NULL, NULL);

@@ -23,7 +23,7 @@ static const int64_t BANDS_PER_THREAD = 2;
 
 typedef struct cpu_grid {
     cpu_store store;
-    row_rule rule;
+    stepper stepper;
     pipeline pipeline;
     int threads;
     int64_t depth, bands;
@@ -37,46 +37,49 @@ typedef struct cpu_grid {
 /* Fits a chunk in the first-level cache and the ring in the second. */
 static void plan(cpu_grid *grid) {
     const dense_setup *setup = &grid->store.base.setup;
-    int64_t height = grid->pipeline.height;
-    int64_t row_bytes = (int64_t)pipeline_row_bytes(&grid->pipeline), row_cells = 8 * row_bytes;
+    int64_t height = grid->store.base.rows;
+    int64_t row_bytes = 8 * stepper_row_words(&grid->stepper);
+    /* In cell updates of Life. */
+    int64_t row_work = 64 * grid->store.plane_words * grid->stepper.cost;
     int64_t chunk = cpu_cache_bytes(1) * 3 / 4 / row_bytes - 2;
     grid->pipeline.chunk = MAX(2, MIN(chunk, PIPELINE_MAX_CHUNK)) & ~1;
     grid->pipeline.prefetches = 2 * height * row_bytes > cpu_cache_bytes(2);
 
-    int64_t threads = MIN(height * row_cells / MIN_CELLS_PER_THREAD, height / MIN_ROWS_PER_THREAD);
+    int64_t threads =
+        MIN(MIN(height, 1 << 20) * MIN(row_work, MIN_CELLS_PER_THREAD << 10) / MIN_CELLS_PER_THREAD,
+            height / MIN_ROWS_PER_THREAD);
     threads = MAX(1, MIN(setup->band_rows ? height : threads, pool_threads(setup->pool)));
     grid->threads = (int)threads;
 
     int64_t fewest_bands = threads > 1 ? BANDS_PER_THREAD * threads : 1;
     int64_t depth = MAX(4, height / fewest_bands / BAND_ROWS_PER_DEPTH);
-    if (threads == 1 && !grid->pipeline.layout.wraps)
+    if (threads == 1 && !grid->store.layout.wraps)
         depth = PIPELINE_MAX_DEPTH; /* a lone band has no extra rows */
     depth = MIN(depth, MAX(cpu_cache_bytes(2) / 2 / row_bytes / 2, 4));
-    while (depth > 1 && BAND_ROWS_PER_DEPTH * depth * depth * row_cells > 4 * MAX_UPDATES_PER_TASK)
+    while (depth > 1 && BAND_ROWS_PER_DEPTH * depth * depth * row_work > 4 * MAX_UPDATES_PER_TASK)
         depth /= 2;
-    grid->depth = MIN(setup->depth ? setup->depth : depth, PIPELINE_MAX_DEPTH);
+    grid->depth =
+        MIN(setup->depth ?: depth, topology_is_twisted(&setup->topology) ? 1 : PIPELINE_MAX_DEPTH);
 
-    int64_t band_rows = MAX(MAX_UPDATES_PER_TASK / (row_cells * grid->depth), 2);
+    int64_t band_rows = MAX(MAX_UPDATES_PER_TASK / (row_work * grid->depth), 2);
     grid->bands = setup->band_rows ? ceil_div(height, setup->band_rows)
                                    : MIN(MAX(ceil_div(height, band_rows), fewest_bands), height);
-    int64_t passes = 2 * MAX_UPDATES_PER_TASK * threads / grid->depth / row_cells / height;
+    int64_t passes = 2 * MAX_UPDATES_PER_TASK * threads / grid->depth / row_work / height;
     grid->passes_per_job = MAX(1, MIN(passes, MAX_PASSES_PER_JOB));
 }
 
 static cw_status create(dense_grid *base, cw_error *error) {
     cpu_grid *grid = (cpu_grid *)base;
     cpu_store_plan(&grid->store);
-    row_rule_make(grid->store.kernels, &base->setup.rule, &grid->rule);
-    grid->pipeline = (pipeline){
-        .kernels = grid->store.kernels,
-        .rule = &grid->rule,
-        .layout = grid->store.layout,
-        .height = base->extent.height,
-    };
+    TRY(stepper_plan(&grid->stepper, &grid->store, error));
+    grid->pipeline = (pipeline){.store = &grid->store, .stepper = &grid->stepper};
     plan(grid);
     grid->ring_bytes =
         (size_t)round_up((int64_t)pipeline_ring_bytes(&grid->pipeline, grid->depth), 4096);
-    TRY(cpu_store_allocate(&grid->store, (double)grid->ring_bytes * grid->threads, error));
+    double other_bytes = (double)grid->ring_bytes * grid->threads +
+                         (double)(grid->stepper.mask_bytes + grid->stepper.table_bytes);
+    TRY(cpu_store_allocate(&grid->store, other_bytes, error));
+    TRY(stepper_prepare(&grid->stepper, error));
     grid->rings = memory_map(grid->ring_bytes * (size_t)grid->threads);
     grid->passes_done = calloc((size_t)grid->bands, sizeof *grid->passes_done);
     return grid->rings && grid->passes_done ? CW_OK : FAIL_MEMORY(error);
@@ -84,6 +87,7 @@ static cw_status create(dense_grid *base, cw_error *error) {
 
 static void destroy(dense_grid *base) {
     cpu_grid *grid = (cpu_grid *)base;
+    stepper_free(&grid->stepper);
     cpu_store_free(&grid->store);
     memory_unmap(grid->rings, grid->ring_bytes * (size_t)grid->threads);
     free(grid->passes_done);
@@ -96,7 +100,7 @@ typedef struct passes {
 
 /* Waits for the bands that this one reads, which are also those that read what it overwrites. */
 static void await_neighbours(const cpu_grid *grid, int64_t band, int64_t pass) {
-    int64_t reach = ceil_div(grid->depth, grid->pipeline.height / grid->bands);
+    int64_t reach = ceil_div(grid->depth, grid->store.base.rows / grid->bands);
     for (int64_t other = band - reach; other <= band + reach; other++)
         while (grid->passes_done[floor_mod(other, grid->bands)] < pass)
             sched_yield();
@@ -109,13 +113,18 @@ static cw_status step_band(void *context, int64_t task, int worker, cw_error *er
     const passes *passes = context;
     cpu_grid *grid = passes->grid;
     int64_t pass = task / grid->bands, band = (task + pass) % grid->bands;
-    int64_t height = grid->pipeline.height;
+    int64_t height = grid->store.base.rows;
     if (grid->threads > 1)
         await_neighbours(grid, band, pass);
-    pipeline_run(&grid->pipeline, MIN(grid->depth, passes->generations - pass * grid->depth),
-                 height * band / grid->bands, height * (band + 1) / grid->bands,
-                 pass % 2 ? grid->store.next : grid->store.cells,
-                 pass % 2 ? grid->store.cells : grid->store.next,
+    const cpu_store *store = &grid->store;
+    const struct pass step = {
+        .generation = store->base.generation + (uint64_t)(pass * grid->depth),
+        .depth = MIN(grid->depth, passes->generations - pass * grid->depth),
+        .from = pass % 2 ? store->next : store->cells,
+        .to = pass % 2 ? store->cells : store->next,
+    };
+    pipeline_run(&grid->pipeline, &step, height * band / grid->bands,
+                 height * (band + 1) / grid->bands,
                  (uint64_t *)(grid->rings + grid->ring_bytes * (size_t)worker));
     atomic_store_explicit(&grid->passes_done[band], (int)pass + 1, memory_order_release);
     return CW_OK;

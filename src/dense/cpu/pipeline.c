@@ -3,62 +3,60 @@
 #include <string.h>
 
 #include "base/numbers.h"
+#include "dense/cpu/seams.h"
 
 enum {
     CACHE_LINE = 64,
-    MAX_SLOTS = 2 * PIPELINE_MAX_DEPTH + PIPELINE_MAX_CHUNK
+    MAX_SLOTS = 2 * PIPELINE_MAX_DEPTH + PIPELINE_MAX_CHUNK,
 };
 
 typedef struct rows {
     int64_t first, end;
 } rows;
 
-static int64_t working_row_words(const pipeline *pipeline) {
-    const row_layout *layout = &pipeline->layout;
-    return (KERNEL_GHOSTS_BEFORE + layout->vectors + KERNEL_GHOSTS_AFTER) * layout->lanes;
-}
-
-size_t pipeline_row_bytes(const pipeline *pipeline) {
-    return (size_t)(pipeline->layout.vectors * pipeline->layout.lanes) * sizeof(uint64_t);
+static size_t row_bytes(const pipeline *pipeline) {
+    return (size_t)pipeline->store->row_words * sizeof(uint64_t);
 }
 
 size_t pipeline_ring_bytes(const pipeline *pipeline, int64_t depth) {
-    return (size_t)((2 * depth + pipeline->chunk) * working_row_words(pipeline)) * sizeof(uint64_t);
+    int64_t slots = 2 * depth + pipeline->chunk + STEPPER_SCRATCH_ROWS;
+    return (size_t)(slots * stepper_row_words(pipeline->stepper)) * sizeof(uint64_t);
 }
 
-static void clear_row(const pipeline *pipeline, uint64_t *row) {
-    memset(row - (ptrdiff_t)KERNEL_GHOSTS_BEFORE * pipeline->layout.lanes, 0,
-           (size_t)working_row_words(pipeline) * sizeof *row);
-}
-
-/* The part of the chunk from row `start` that the band needs, `margin` generations before its last.
- */
+/* The part of the chunk from row `start` that the band needs, `margin` generations before its
+ * last. */
 static rows needed_rows(const pipeline *pipeline, rows band, int64_t margin, int64_t start) {
     rows needed = {MAX(start, band.first - margin),
                    MIN(start + pipeline->chunk, band.end + margin)};
-    if (!pipeline->layout.wraps)
-        needed = (rows){MAX(needed.first, 0), MIN(needed.end, pipeline->height)};
+    if (!pipeline->store->layout.wraps)
+        needed = (rows){MAX(needed.first, 0), MIN(needed.end, pipeline->store->base.rows)};
     return needed;
 }
 
-/* slots[i] holds row start + i - 1 of the generation before, and will hold row start + i. */
-static void step_chunk(const pipeline *pipeline, rows needed, int64_t start,
-                       uint64_t *const *slots) {
-    if (!pipeline->layout.wraps) {
-        if (needed.first == 0)
-            clear_row(pipeline, slots[-start]);
-        if (needed.end == pipeline->height)
-            clear_row(pipeline, slots[needed.end - start + 1]);
-    }
-    /* Kernels take rows in pairs. The extra row goes on the side where the chunk was cut short. */
-    if ((needed.end - needed.first) % 2) {
-        if (needed.first > start)
-            needed.first--;
-        else
-            needed.end++;
-    }
-    pipeline->rule->step(&pipeline->layout, pipeline->rule, slots + (needed.first - start),
-                         needed.end - needed.first);
+static void load_row(const pipeline *pipeline, const uint64_t *from, int64_t y, uint64_t *row) {
+    const cpu_store *store = pipeline->store;
+    from +=
+        (y >= 0 && y < store->base.rows ? y : floor_mod(y, store->base.rows)) * store->row_words;
+    store->kernels->load_row(&store->layout, store->base.planes, from, row);
+    if (store->base.planes > 1)
+        memcpy(stepper_states(pipeline->stepper, row), from, row_bytes(pipeline));
+}
+
+static void clear_row(const row_layout *layout, uint64_t *row) {
+    memset(row - layout->lanes, 0, (size_t)((layout->vectors + 2) * layout->lanes) * sizeof *row);
+}
+
+/* Puts what lies beyond the edges of a world that does not wrap round the rows about to be stepped.
+ * above[0] is the row above them. */
+static void fill_surroundings(const cpu_store *store, const uint64_t *cells, rows needed,
+                              uint64_t *const *above) {
+    if (needed.first == 0)
+        clear_row(&store->layout, above[0]);
+    if (needed.end == store->base.rows)
+        clear_row(&store->layout, above[needed.end - needed.first + 1]);
+    if (topology_is_twisted(&store->base.setup.topology))
+        for (int64_t y = needed.first - 1; y <= needed.end; y++)
+            seams_join(store, cells, y, *above++);
 }
 
 /* Memory that the next chunk will need, fetched a little at a time while this one is stepped. */
@@ -69,13 +67,12 @@ typedef struct prefetch {
 
 static prefetch plan_prefetch(const pipeline *pipeline, const uint64_t *buffer, rows needed,
                               int64_t portions) {
-    int64_t first = MAX(needed.first, 0), end = MIN(needed.end, pipeline->height);
+    int64_t first = MAX(needed.first, 0), end = MIN(needed.end, pipeline->store->base.rows);
     if (first >= end || !pipeline->prefetches)
         return (prefetch){0};
-    int64_t row_bytes = (int64_t)pipeline_row_bytes(pipeline);
-    return (prefetch){(const char *)buffer + first * row_bytes,
-                      (const char *)buffer + end * row_bytes,
-                      round_up(ceil_div((end - first) * row_bytes, portions), CACHE_LINE)};
+    int64_t bytes = (int64_t)row_bytes(pipeline);
+    return (prefetch){(const char *)buffer + first * bytes, (const char *)buffer + end * bytes,
+                      round_up(ceil_div((end - first) * bytes, portions), CACHE_LINE)};
 }
 
 static void prefetch_portion(prefetch *prefetch) {
@@ -84,39 +81,48 @@ static void prefetch_portion(prefetch *prefetch) {
         __builtin_prefetch(prefetch->at, 0, 2);
 }
 
-void pipeline_run(const pipeline *pipeline, int64_t depth, int64_t top, int64_t bottom,
-                  const uint64_t *from, uint64_t *to, uint64_t *ring) {
-    const row_layout *layout = &pipeline->layout;
-    const int64_t row_words = layout->vectors * layout->lanes, chunk = pipeline->chunk;
-    const int64_t slot_count = 2 * depth + chunk;
+void pipeline_run(const pipeline *pipeline, const pass *pass, int64_t top, int64_t bottom,
+                  uint64_t *ring) {
+    const cpu_store *store = pipeline->store;
+    const int64_t depth = pass->depth, chunk = pipeline->chunk, slot_count = 2 * depth + chunk;
+    const int64_t slot_words = stepper_row_words(pipeline->stepper);
     const rows band = {top, bottom};
 
-    uint64_t *slots[2 * MAX_SLOTS]; /* twice round, so that any stretch of it is in one piece */
-    for (int64_t i = 0; i < slot_count; i++)
-        slots[i] = slots[slot_count + i] = ring + i * working_row_words(pipeline) +
-                                           (ptrdiff_t)KERNEL_GHOSTS_BEFORE * layout->lanes;
+    /* The ring twice round, so that any stretch of it is in one piece. */
+    uint64_t *slots[2 * MAX_SLOTS], *scratch[STEPPER_SCRATCH_ROWS];
+    ring += (ptrdiff_t)KERNEL_GHOSTS_BEFORE * store->layout.lanes;
+    for (int64_t i = 0; i < slot_count; i++, ring += slot_words)
+        slots[i] = slots[slot_count + i] = ring;
+    for (int i = 0; i < STEPPER_SCRATCH_ROWS; i++, ring += slot_words)
+        scratch[i] = ring;
 
-    int64_t oldest = 0, front = layout->wraps ? top - depth : MAX(top - depth, 0);
+    int64_t oldest = 0, front = store->layout.wraps ? top - depth : MAX(top - depth, 0);
     for (; front - depth < bottom; front += chunk, oldest = (oldest + chunk) % slot_count) {
         uint64_t *const *window = slots + oldest + 2 * depth;
         rows loaded = needed_rows(pipeline, band, depth, front);
-        for (int64_t y = loaded.first; y < loaded.end; y++) {
-            int64_t source = y >= 0 && y < pipeline->height ? y : floor_mod(y, pipeline->height);
-            pipeline->kernels->load_row(layout, 1, from + source * row_words, window[y - front]);
-        }
+        for (int64_t y = loaded.first; y < loaded.end; y++)
+            load_row(pipeline, pass->from, y, window[y - front]);
+
         rows finished = needed_rows(pipeline, band, 0, front - depth);
-        prefetch reads =
-            plan_prefetch(pipeline, from, needed_rows(pipeline, band, depth, front + chunk), depth);
-        prefetch writes = plan_prefetch(pipeline, to, finished, depth);
-        for (int64_t generation = 1; generation <= depth; generation++) {
+        prefetch reads = plan_prefetch(pipeline, pass->from,
+                                       needed_rows(pipeline, band, depth, front + chunk), depth);
+        prefetch writes = plan_prefetch(pipeline, pass->to, finished, depth);
+        for (int64_t taken = 1; taken <= depth; taken++) {
             prefetch_portion(&reads);
             prefetch_portion(&writes);
-            window -= 2;
-            rows needed = needed_rows(pipeline, band, depth - generation, front - generation);
-            if (needed.first < needed.end)
-                step_chunk(pipeline, needed, front - generation, window);
+            window -= 2; /* window[i] holds row front - taken + i - 1, and will hold the next */
+            rows needed = needed_rows(pipeline, band, depth - taken, front - taken);
+            if (needed.first >= needed.end)
+                continue;
+            uint64_t *const *above = window + (needed.first - (front - taken));
+            if (!store->layout.wraps)
+                fill_surroundings(store, pass->from, needed, above);
+            stepper_step(pipeline->stepper, pass->generation + (uint64_t)taken - 1, needed.first,
+                         needed.end - needed.first, above, scratch);
         }
         for (int64_t y = finished.first; y < finished.end; y++)
-            memcpy(to + y * row_words, window[y - (front - depth)], pipeline_row_bytes(pipeline));
+            memcpy(pass->to + y * store->row_words,
+                   stepper_states(pipeline->stepper, window[y - (front - depth)]),
+                   row_bytes(pipeline));
     }
 }

@@ -7,7 +7,7 @@
 #ifndef DENSE_CPU_PIPELINE_H
 #define DENSE_CPU_PIPELINE_H
 
-#include "kernel/kernel.h"
+#include "dense/cpu/stepper.h"
 
 enum {
     PIPELINE_MAX_DEPTH = 64,
@@ -15,19 +15,24 @@ enum {
 };
 
 typedef struct pipeline {
-    const kernels *kernels;
-    const row_rule *rule;
-    row_layout layout;
-    int64_t height;
+    const cpu_store *store;
+    const stepper *stepper;
     int64_t chunk;   /* rows that a generation takes at a time; even */
     bool prefetches; /* worth it once the world outgrows the core's cache */
 } pipeline;
 
-size_t pipeline_row_bytes(const pipeline *pipeline);
 size_t pipeline_ring_bytes(const pipeline *pipeline, int64_t depth);
 
-/* Writes rows `top` to `bottom` - 1 of `to`, `depth` generations after `from`. */
-void pipeline_run(const pipeline *pipeline, int64_t depth, int64_t top, int64_t bottom,
-                  const uint64_t *from, uint64_t *to, uint64_t *ring);
+/* `depth` generations from one buffer to the other; only one in a twisted world. */
+typedef struct pass {
+    uint64_t generation; /* of `from` */
+    int64_t depth;
+    const uint64_t *from;
+    uint64_t *to;
+} pass;
+
+/* Writes rows `top` to `bottom` - 1. */
+void pipeline_run(const pipeline *pipeline, const pass *pass, int64_t top, int64_t bottom,
+                  uint64_t *ring);
 
 #endif

@@ -6,41 +6,54 @@
 #include "base/numbers.h"
 #include "dense/cuda/launch.cuh"
 #include "dense/cuda/plan.h"
-#include "dense/cuda/source.h"
 #include "dense/cuda/store.h"
+#include "dense/cuda/tile_launch.cuh"
 
 static const int WARP_GENERATIONS_PER_LAUNCH = 1 << 18;
 
 typedef struct cuda_grid {
     cuda_store store;
-    gpu_address arrivals;
+    gpu_address tables;
     gpu_kernel kernel;
     bool fits_a_warp;
     tile_plan plan;
     dense_launch launch;
 } cuda_grid;
 
-static cw_status load_kernel(cuda_grid *grid, cw_error *error) {
+static cw_status load_kernel(cuda_grid *grid, const kernel_variant *variant, cw_error *error) {
     const dense_setup *setup = &grid->store.base.setup;
-    circuit circuit;
-    circuit_compile(&setup->rule, CIRCUIT_OF_ROW_SUMS, &circuit);
-    grid->fits_a_warp =
-        grid->launch.width <= WARP && grid->launch.height <= WARP && !setup->tile.threads;
+    gpu *gpu = grid->store.gpu;
+    grid->fits_a_warp = grid->launch.width <= WARP && grid->launch.height <= WARP &&
+                        variant_suits_a_warp(variant) && !setup->tile.threads;
     char *source;
     cw_status status;
     if (grid->fits_a_warp) {
-        TRY(dense_warp_source(&circuit, &source, error));
-        status =
-            gpu_load_kernel(grid->store.gpu, source, "step_warp", WARP, 0, &grid->kernel, error);
+        TRY(variant_warp_source(variant, &source, error));
+        status = gpu_load_kernel(gpu, source, "step_warp", WARP, 0, &grid->kernel, error);
     } else {
-        grid->plan = plan_tiles(setup, &circuit, &grid->store.limits);
+        grid->plan = plan_tiles(setup, variant, &grid->store.limits);
         const tile_shape *shape = &grid->plan.shape;
-        TRY(dense_tiles_source(&circuit, shape, &source, error));
-        status = gpu_load_kernel(grid->store.gpu, source, "step_tiles", shape->threads,
-                                 plan_shared_bytes(shape), &grid->kernel, error);
+        TRY(variant_tiles_source(variant, shape, &source, error));
+        status = gpu_load_kernel(gpu, source, "step_tiles", shape->threads,
+                                 plan_shared_bytes(variant, shape), &grid->kernel, error);
     }
     free(source);
     return status;
+}
+
+/* One allocation holds the noises, the zones and the counter of arrivals. */
+static cw_status upload_tables(cuda_grid *grid, const zones *zones, cw_error *error) {
+    gpu *gpu = grid->store.gpu;
+    dense_launch *launch = &grid->launch;
+    size_t zone_bytes = (size_t)zones->zone_count * sizeof(zone);
+    TRY(gpu_allocate(gpu, sizeof zones->noises + zone_bytes + sizeof(unsigned), &grid->tables,
+                     error));
+    launch->noises = grid->tables;
+    launch->zones = launch->noises + sizeof zones->noises;
+    launch->arrivals = launch->zones + zone_bytes;
+    launch->zone_count = zones->zone_count;
+    TRY(gpu_upload(gpu, launch->noises, zones->noises, sizeof zones->noises, error));
+    return gpu_upload(gpu, launch->zones, zones->zones, zone_bytes, error);
 }
 
 static cw_status create(dense_grid *base, cw_error *error) {
@@ -51,16 +64,18 @@ static cw_status create(dense_grid *base, cw_error *error) {
         .height = (int)base->extent.height,
         .groups = grid->store.groups,
         .wraps = base->setup.topology.kind == TOPOLOGY_TORUS,
+        .topology = base->setup.topology,
     };
-    TRY(load_kernel(grid, error));
-    TRY(gpu_allocate(grid->store.gpu, sizeof(unsigned), &grid->arrivals, error));
-    grid->launch.arrivals = grid->arrivals;
-    return CW_OK;
+    kernel_variant variant = {0};
+    cw_status status = variant_make(&base->setup, &variant, error)
+                           ?: load_kernel(grid, &variant, error) ?: upload_tables(grid, &variant.zones, error);
+    variant_free(&variant);
+    return status;
 }
 
 static void destroy(dense_grid *base) {
     cuda_grid *grid = (cuda_grid *)base;
-    gpu_release(grid->store.gpu, grid->arrivals);
+    gpu_release(grid->store.gpu, grid->tables);
     gpu_unload_kernel(grid->store.gpu, &grid->kernel);
     cuda_store_free(&grid->store);
 }
@@ -116,6 +131,7 @@ static cw_status advance(dense_grid *base, uint64_t wanted, uint64_t *taken, pro
     cuda_grid *grid = (cuda_grid *)base;
     grid->launch.from = grid->store.cells;
     grid->launch.to = grid->store.next;
+    grid->launch.first_generation = base->generation;
     if (grid->fits_a_warp) {
         grid->launch.generations = (int)MIN(wanted, (uint64_t)WARP_GENERATIONS_PER_LAUNCH);
         TRY(gpu_launch(grid->store.gpu, &grid->kernel, 1, false, &grid->launch, error));

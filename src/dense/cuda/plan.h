@@ -3,8 +3,7 @@
 #define DENSE_CUDA_PLAN_H
 
 #include "cuda/gpu.h"
-#include "dense/grid.h"
-#include "rule/circuit.h"
+#include "dense/cuda/variant.h"
 
 enum {
     PLAN_MAX_DEPTH = 64 /* what the side halos allow */
@@ -26,9 +25,10 @@ extern const tile_shape plan_shapes[];
 extern const int plan_shape_count;
 
 /* Keeps the shape and depth that `setup` fixes, where they are possible. */
-tile_plan plan_tiles(const dense_setup *setup, const circuit *circuit, const gpu_limits *limits);
+tile_plan plan_tiles(const dense_setup *setup, const kernel_variant *variant,
+                     const gpu_limits *limits);
 
 tiling plan_tiling(const topology *topology, const tile_shape *shape, int depth);
-int plan_shared_bytes(const tile_shape *shape);
+int plan_shared_bytes(const kernel_variant *variant, const tile_shape *shape);
 
 #endif

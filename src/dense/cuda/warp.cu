@@ -26,7 +26,7 @@ extern "C" __global__ void __launch_bounds__(WARP) step_warp(const dense_launch 
             __shfl_sync(ALL_LANES, own.majority, below) & has_below,
             row,
         };
-        row = apply_rule(in) & inside;
+        row = rule_0(in) & inside;
     }
 
     if (inside) {

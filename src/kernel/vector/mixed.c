@@ -40,8 +40,10 @@ void PER_ISA(step_mixed)(const row_layout *layout, const uint64_t *tables,
     walk_rows(layout, &(kernel_rule){(const vector *)tables, table_of_column}, rows, count);
 }
 
-void PER_ISA(blend)(int64_t vectors, const uint64_t *mask, const uint64_t *from, uint64_t *to) {
-    for (int64_t x = 0; x < vectors; x++)
-        ((vector *)to)[x] =
-            SELECT(((const vector *)mask)[x], ((const vector *)from)[x], ((vector *)to)[x]);
+void PER_ISA(blend)(int64_t vectors, const uint64_t *before, const uint64_t *through,
+                    const uint64_t *from, uint64_t *to) {
+    for (int64_t x = 0; x < vectors; x++) {
+        vector mask = ((const vector *)through)[x] & ~((const vector *)before)[x];
+        ((vector *)to)[x] = SELECT(mask, ((const vector *)from)[x], ((vector *)to)[x]);
+    }
 }

@@ -1,0 +1,25 @@
+/* What the host tells the 2D kernels. Compiled as C and as CUDA, after rule/seams.cuh. */
+#ifndef DENSE_CUDA_TILE_LAUNCH_CUH
+#define DENSE_CUDA_TILE_LAUNCH_CUH
+
+typedef struct dense_launch {
+    unsigned long long from, to; /* the buffers; they change places after each pass */
+    unsigned long long arrivals; /* a counter at which the blocks meet between passes */
+    unsigned arrivals_before;
+    int width, height, groups;
+    int wraps; /* as a plain torus */
+    int generations;
+    unsigned long long first_generation;
+
+    int depth; /* generations in a pass */
+    int halo;  /* rows that a tile gives up, above and below */
+    int lanes; /* a tile's width in threads: a power of two, up to a warp */
+    int tiles_across;
+    long long first_tile, end_tile;
+
+    unsigned long long zones, noises; /* dense/zones.h's arrays */
+    int zone_count;
+    topology topology;
+} dense_launch;
+
+#endif

@@ -1,0 +1,50 @@
+/* The CUDA kernel of every mix of features against the reference. Needs a GPU.
+ *
+ * Most of the time goes to compiling, so `test_gpu_families I N` runs only part I of N. */
+#include "dense/cuda/plan.h"
+#include "support/families.h"
+#include "support/testing.h"
+
+static int part = 0, parts = 1;
+
+static void check_sizes(dice *dice, int features, pool *threads) {
+    static const int64_t sizes[][2] = {{1, 1},    {5, 40},    {128, 64}, {129, 300},
+                                       {255, 17}, {448, 130}, {1030, 70}};
+    static family_case test;
+    const uint64_t seed = roll_bits(dice);
+    tile_shape shape = plan_shapes[roll(dice, 0, 3)];
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        /* The same seed gives the same rules, and so mostly the same kernel. */
+        random_family_case(&(struct dice){.seed = seed}, features, sizes[i][0], sizes[i][1], &test);
+        dense_setup *setup = &test.dense.setup;
+        if (!(features & WITH_TWIST))
+            setup->topology.kind = roll(dice, 0, 1) ? TOPOLOGY_TORUS : TOPOLOGY_PLANE;
+        shape.lanes = 2 << roll(dice, 0, 4);
+        if (i + 1 < COUNT_OF(sizes))
+            setup->tile = shape;
+        setup->depth = (int)roll(dice, 0, 6);
+        setup->pool = threads;
+        assert_ok(check_whole_world(&dense_cuda, &test.dense, &error));
+    }
+}
+
+static void every_mix_of_features(void **state) {
+    (void)state;
+    pool *threads;
+    assert_ok(pool_create(1, &threads, &error));
+    for (int i = part; i < case_count(3 * FEATURE_COMBINATIONS); i += parts)
+        check_sizes(&(dice){.seed = (uint64_t)i},
+                    (i * 13 + i / FEATURE_COMBINATIONS) % FEATURE_COMBINATIONS, threads);
+    pool_destroy(threads);
+}
+
+int main(int count, char **words) {
+    if (gpu_missing())
+        return EXIT_SKIPPED;
+    if (count == 3) {
+        part = (int)strtol(words[1], NULL, 10);
+        parts = (int)strtol(words[2], NULL, 10);
+    }
+    const struct CMUnitTest tests[] = {cmocka_unit_test(every_mix_of_features)};
+    return cmocka_run_group_tests(tests, NULL, NULL) != 0;
+}
