@@ -20,6 +20,8 @@ bool rle_is_header_line(const char *line) {
 /* A rule may hold commas, so it lasts until a comment, the next "key =" or the line's end. */
 static const char *end_of_value(const char *value) {
     const char *end = value + strcspn(value, "#=");
+    if (strncmp(end, "==", 2) == 0) /* the padding of a MAP */
+        end += 2 + strcspn(end + 2, "#=");
     if (*end == '=')
         while (end > value && end[-1] != ',' && !(is_letter(*end) && blank_size(end - 1)))
             end--;
