@@ -73,6 +73,12 @@ typedef void run_circuit_fn(const program *program, const uint64_t *const *input
 typedef void advance_states_fn(int states, int64_t vectors, const uint64_t *from, uint64_t *lives,
                                uint64_t *to);
 
+/* Steps a part of a 3D world (volume.h). `scratch` is VOLUME_SCRATCH_VECTORS vectors. */
+typedef struct volume volume;
+typedef struct volume_march volume_march;
+typedef void step_volume_fn(const volume *world, const volume_march *march, const uint64_t *from,
+                            uint64_t *to, void *scratch);
+
 typedef struct kernels {
     int lanes;
     load_row_fn *load_row;
@@ -82,6 +88,7 @@ typedef struct kernels {
     blend_fn *blend;
     run_circuit_fn *run_circuit;
     advance_states_fn *advance_states;
+    step_volume_fn *step_volume;
 } kernels;
 
 const kernels *kernels_for(cpu_isa isa);

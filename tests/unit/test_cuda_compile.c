@@ -2,6 +2,7 @@
 #include "ants/cuda/source.h"
 #include "cuda/nvrtc.h"
 #include "dense/cuda/plan.h"
+#include "dense/cuda/volume.h"
 #include "support/families.h"
 #include "support/testing.h"
 
@@ -43,6 +44,16 @@ static void dense_kernels_of_each_feature(void **state) {
     }
 }
 
+static void volume_kernels(void **state) {
+    static const char *const rules[] = {"3D4,5/5", "0-6/1,3/3/N", "4/4/256/M"};
+    for (int i = 0; i < case_count(sizeof rules / sizeof *rules); i++) {
+        rule rule = parsed_rule(rules[i]);
+        char *source;
+        assert_ok(dense_volume_source(&rule, i < 2 ? 2 : 1, i % 2, &source, &error));
+        compile_and_free(source, *(int *)*state);
+    }
+}
+
 static void ant_kernels(void **state) {
     char *source;
     assert_ok(ant_kernel_source(&source, &error));
@@ -80,6 +91,9 @@ int main(void) {
         cmocka_unit_test_prestate(dense_kernels_of_each_feature, &turing),
         cmocka_unit_test_prestate(dense_kernels_of_each_feature, &ada),
         cmocka_unit_test_prestate(dense_kernels_of_each_feature, &hopper),
+        cmocka_unit_test_prestate(volume_kernels, &turing),
+        cmocka_unit_test_prestate(volume_kernels, &ada),
+        cmocka_unit_test_prestate(volume_kernels, &hopper),
         cmocka_unit_test_prestate(ant_kernels, &turing),
         cmocka_unit_test_prestate(ant_kernels, &ada),
         cmocka_unit_test_prestate(ant_kernels, &hopper),

@@ -23,15 +23,6 @@ inline int wrap_around(int value, int size) {
     return value < 0 ? value + size : value;
 }
 
-inline word low_bits(int count) {
-    return __funnelshift_lc(~0u, 0, max(count, 0));
-}
-
-/* The bits of word `w` that hold the first `count` cells of a group. */
-inline word first_cells(int w, int count) {
-    return low_bits((count - w + GROUP_WORDS - 1) >> 2);
-}
-
 inline word cells_inside(const dense_launch &world, int group, int w) {
     return group < 0 ? 0 : first_cells(w, world.width - min(group, world.groups) * GROUP_CELLS);
 }

@@ -78,19 +78,6 @@ inline void step_tile(const dense_launch &world, const uint4 *from, uint4 *to, l
     store_tile(world, to, at, cells);
 }
 
-/* Waits until the counter has reached `expected`. */
-inline void meet_other_blocks(unsigned *arrivals, unsigned expected) {
-    __syncthreads();
-    if (threadIdx.x == 0) {
-        __threadfence();
-        atomicAdd(arrivals, 1);
-        while (int(*(volatile unsigned *)arrivals - expected) < 0) {
-        }
-        __threadfence();
-    }
-    __syncthreads();
-}
-
 /* Lets functions that are not inlined read the parameter where it is, without a copy per thread. */
 #if __CUDA_ARCH__ >= 700
 #define GRID_CONSTANT __grid_constant__

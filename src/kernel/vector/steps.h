@@ -12,5 +12,6 @@ step_mixed_fn PER_ISA(step_mixed);
 blend_fn PER_ISA(blend);
 run_circuit_fn PER_ISA(run_circuit);
 advance_states_fn PER_ISA(advance_states);
+step_volume_fn PER_ISA(step_volume);
 
 #endif

@@ -11,4 +11,5 @@ const kernels PER_ISA(kernels) = {
     .blend = PER_ISA(blend),
     .run_circuit = PER_ISA(run_circuit),
     .advance_states = PER_ISA(advance_states),
+    .step_volume = PER_ISA(step_volume),
 };
