@@ -14,6 +14,7 @@ enum {
 typedef struct input {
     const char *at, *end; /* the unread text in the window; `*end` is '\0' */
     int64_t line;         /* of `at`, from 1 */
+    int64_t blanks;       /* how many scan_blanks last passed */
     int64_t limit;        /* bytes of text; a reader raises it when it knows the world */
 
     int64_t line_offset, end_offset; /* of the line's start and of `end`, in the whole text */

@@ -98,7 +98,9 @@ def test_a_wrong_gzip_checksum_is_noticed_far_beyond_the_last_cell():
     assert "gzip data is damaged" in refusal("run", "-", "--size", "64x64", stdin=data)
 
 
-@pytest.mark.parametrize("start", [b"#C ", b"x = 1, y = 1\no!", b"x = 1, y = 1\no#", b".O", b"0 0", b"#L A\n"])
+@pytest.mark.parametrize(
+    "start", [b"#C ", b"x = 1, y = 1\no!", b"x = 1, y = 1\no#", b".O", b"0 0", b"#L A\n"]
+)
 def test_a_gzip_bomb_is_refused(start):
     Path("bomb.gz").write_bytes(gzip.compress(start) + gzip.compress(b" " * 2**20) * 4096)
     assert "limit of 128 MiB" in refusal("run", "bomb.gz", "--size", "64x64")

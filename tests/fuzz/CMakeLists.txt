@@ -1,3 +1,15 @@
+set(parsers cellwarp_internals)
+if(CELLWARP_FUZZ)
+  # The kernels take many minutes to instrument, and no parser needs them.
+  set(parsers fuzz_parsers)
+  file(GLOB sources CONFIGURE_DEPENDS ../../src/base/*.c ../../src/rule/*.c ../../src/pattern/*.c
+       ../../src/pattern/formats/*.c)
+  list(FILTER sources EXCLUDE REGEX "/(circuit[a-z_]*|noise|soup|sized|version)\\.c$")
+  add_library(fuzz_parsers STATIC ${sources})
+  target_include_directories(fuzz_parsers PUBLIC ../../src ../../include)
+  target_link_libraries(fuzz_parsers PUBLIC z m)
+endif()
+
 # A target for each folder of the corpus. Without libFuzzer it only replays that folder, as a test.
 file(GLOB folders CONFIGURE_DEPENDS corpus/*)
 foreach(folder ${folders})
@@ -8,7 +20,7 @@ foreach(folder ${folders})
     add_executable(fuzz_${name} pattern.c)
     target_compile_definitions(fuzz_${name} PRIVATE FORMAT="${name}")
   endif()
-  target_link_libraries(fuzz_${name} PRIVATE cellwarp_internals)
+  target_link_libraries(fuzz_${name} PRIVATE ${parsers})
   if(CELLWARP_FUZZ)
     target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
   else()

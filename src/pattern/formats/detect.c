@@ -22,6 +22,7 @@ static const struct {
 typedef struct evidence {
     const format_reader *named; /* by a signature line */
     bool has_bang_comment, has_corner;
+    bool goes_on; /* past the window */
     int titles;
 } evidence;
 
@@ -98,7 +99,8 @@ static const format_reader *judge_picture(const char *line, const evidence *seen
     if (seen->named || seen->has_corner)
         return &life105_reader;
     bool only_stars = !has_letters && !heading->has_dots;
-    bool doubtful = !has_life || (only_stars && rows < 2 && (seen->titles || has_gaps));
+    bool doubtful =
+        (!has_life && !seen->goes_on) || (only_stars && rows < 2 && (seen->titles || has_gaps));
     return doubtful && !seen->has_bang_comment ? NULL : &plaintext_reader;
 }
 
@@ -131,7 +133,7 @@ static const format_reader *judge_cells(const char *line, const evidence *seen, 
 
 static cw_status judge_lines(const input *in, const format_reader **format, heading *heading,
                              cw_error *error) {
-    evidence seen = {0};
+    evidence seen = {.goes_on = !in->exhausted};
     bool is_rle = rle_follows(in->at);
     const char *line = in->at;
     for (; *line && seen.titles <= MAX_TITLE_LINES; line = next_line(line)) {

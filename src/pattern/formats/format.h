@@ -24,6 +24,7 @@ typedef struct array_layout {
 typedef struct heading {
     int64_t title_end; /* from detection: text before this offset is a title or a comment */
     bool has_dots;     /* from detection: a picture's dead cells are dots, not blanks */
+    int64_t margin;    /* the indentation of the last comment above a picture */
     bool found;        /* false if a file that was taken for RLE is none */
     bool has_size;     /* only a hint for placing the body: it may be far from the truth */
     bool in_capitals;  /* "X = 3": then 'B' is dead, like 'b' */

@@ -11,6 +11,7 @@ typedef struct picture {
     bool has_dots, in_blocks;
     bool streams;    /* its place is known and its rows are in order, so nothing is held */
     int64_t left, y; /* of the next row */
+    int64_t margin;  /* without dots, blanks beyond this many are dead cells */
     int64_t width, bottom;
 } picture;
 
@@ -50,12 +51,13 @@ static cw_status read_comment(const input *in, heading *heading, cw_error *error
     return CW_OK;
 }
 
-/* Leaves `in->at` after the first row's indentation, whose width follows from the column. */
+/* Leaves `in->at` after the first row's indentation. */
 static cw_status read_heading(input *in, heading *heading, cw_error *error) {
     for (;;) {
         TRY(scan_to_content(in, heading, error));
         if (!is_comment(in->at))
             return CW_OK;
+        heading->margin = in->blanks;
         const char *corner = after_word(in->at, "#P");
         TRY(corner ? read_corner(in, corner, &heading->x, &heading->y, error)
                    : read_comment(in, heading, error));
@@ -71,11 +73,10 @@ static cw_status put_cell(picture *picture, int64_t column, cw_error *error) {
 
 static cw_status read_row(picture *picture, cw_error *error) {
     input *in = picture->in;
-    int64_t column = picture->has_dots ? 0 : input_column(in, in->at) - 1;
+    int64_t column = picture->has_dots ? 0 : MAX(in->blanks - picture->margin, 0);
     while (in->at < in->end && *in->at != '\n' && *in->at != END_OF_DOS_FILE) {
         char c = *in->at;
         if (blank_size(in->at)) {
-            int64_t before = input_column(in, in->at);
             TRY(scan_blanks(in, error));
             if (ends_line(in->at) && (*in->at || scan_is_done(in)))
                 break;
@@ -83,7 +84,7 @@ static cw_status read_row(picture *picture, cw_error *error) {
                 return REFUSE(in, in->at, error,
                               "a gap inside a row could be dead cells or nothing; draw them as "
                               "'.', and start a remark's line with '!'");
-            column += input_column(in, in->at) - before;
+            column += in->blanks;
             continue;
         }
         if (c == 'O' || c == '*' || c == 'o' || c == 'X' || c == 'x')
@@ -143,7 +144,8 @@ static cw_status read_plaintext(input *in, const heading *heading, const destina
     bool placed = heading->has_position;
     return read_picture((picture){.in = in,
                                   .held.to = to,
-                                  .has_dots = heading->has_dots || placed,
+                                  .has_dots = heading->has_dots,
+                                  .margin = placed ? heading->margin : 0,
                                   .streams = placed,
                                   .left = placed ? heading->x : 0,
                                   .y = placed ? heading->y : 0},
@@ -154,7 +156,8 @@ static cw_status read_life105(input *in, const heading *heading, const destinati
                               cw_error *error) {
     return read_picture((picture){.in = in,
                                   .held.to = to,
-                                  .has_dots = true,
+                                  .has_dots = heading->has_dots,
+                                  .margin = heading->margin,
                                   .in_blocks = true,
                                   .left = heading->x,
                                   .y = heading->y},

@@ -52,8 +52,10 @@ cw_status scan_value(const input *in, const char *value, char copy[HEADING_LINE_
 }
 
 cw_status scan_blanks(input *in, cw_error *error) {
+    in->blanks = 0;
     do {
-        in->at = after_blanks(in->at);
+        for (; blank_size(in->at); in->blanks++)
+            in->at += blank_size(in->at);
         TRY(input_fill(in, error));
     } while (blank_size(in->at));
     return CW_OK;

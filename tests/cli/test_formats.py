@@ -1,0 +1,258 @@
+"""Each format: its quirks, its placement, its refusals, and reading back what is written."""
+
+import gzip
+from pathlib import Path
+
+import pytest
+from program import cellwarp, refusal, state
+
+SIZE = ["--size", "20x20"]
+GLIDER = "x = 3, y = 3\nbo$2bo$3o!\n"
+SAMPLES = {
+    "rle": "#C a glider\n" + GLIDER,
+    "bare rle": "#CXRLE Pos=-1,-1\nbo$2bo$\n3o!\n",
+    "plaintext": "!Name: glider\n.O.\n..O\nOOO\n",
+    "bare plaintext": ".*\n..*\n***\n",
+    "plaintext with blanks": " O\n  O\nOOO\n",
+    "life 1.05": "#Life 1.05\n#D a glider\n#N\n#P -1 1\n***\n#P 0 -1\n*\n.*\n",
+    "life 1.06": "#Life 1.06\n1 1\n0 -1\n1 0\n-1 1\n0 1\n",
+    "mcell": "#MCell 4.00\n#GAME Life\n#RULE 23/3\n#L .A$..A$\n#L 3A\n",
+    "apgcode": "xq4_456\n",
+    "rle3": "3D version=1 size=20 pos=9,9,10\nx=3 y=3 z=2 rule=3D4,5/5\nbo$2bo$\n3o/o!\n",
+}
+
+
+def each_line(change):
+    return lambda text: "".join(change(line) + "\n" for line in text.splitlines())
+
+
+QUIRKS = {
+    "clean": lambda text: text,
+    "byte-order mark": lambda text: "\ufeff" + text,
+    "crlf": lambda text: text.replace("\n", "\r\n"),
+    "cr": lambda text: text.replace("\n", "\r"),
+    "converted twice": lambda text: text.replace("\n", "\r\r\n"),
+    "no last line end": str.rstrip,
+    "dos end": lambda text: text + "\x1a",
+    "blank lines around": lambda text: "\n \n" + text + "\n\t\n\n",
+    "title": lambda text: "A small glider, no. 1 (1970)\n-----\n\n" + text,
+    "comment below": lambda text: text + "#C the end\n",
+    "indented": each_line(lambda line: "    " + line),
+    "trailing blanks": each_line(lambda line: line + " \t"),
+    "all at once": lambda text: "\ufeff\r\nGlider\r\n" + each_line("  {} \r".format)(text),
+}
+
+
+def load(text, *arguments):
+    return state("-", *arguments, stdin=text.encode())
+
+
+def same_as_glider(text, name=""):
+    if name == "rle3":
+        return load(text) == load(SAMPLES[name])
+    return load(text, *SIZE) == load(GLIDER, *SIZE)
+
+
+@pytest.mark.parametrize("quirk", QUIRKS)
+@pytest.mark.parametrize("name", SAMPLES)
+def test_quirks_read_like_a_clean_file(name, quirk):
+    assert same_as_glider(QUIRKS[quirk](SAMPLES[name]), name)
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_the_name_and_gzip_do_not_matter(name):
+    Path("wrong.npy").write_bytes(gzip.compress(SAMPLES[name].encode()))
+    size = [] if name == "rle3" else SIZE
+    assert state("wrong.npy", *size) == load(SAMPLES[name], *size)
+
+
+@pytest.mark.parametrize("name", [name for name in SAMPLES if "plaintext" not in name])
+def test_double_spacing_tabs_and_no_break_spaces(name):
+    assert same_as_glider(each_line("\t\xa0{}\xa0\n".format)(SAMPLES[name]), name)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "!Name: glider\n\n.o.\n!a remark\n..o\nooo\n",
+        "\xa0O\n \xa0O\nOOO\n",
+        "  #Life 1.05\n  #P -1 -1\n   *\n    *\n  ***\n",
+        ".X.\n..X\nXXX\n",
+        ".O.\n    ..O\n    OOO\n",
+        "!Rule: any that has gliders\n.O.\n..O\nOOO\n",
+        "!" + "long " * 100_000 + "\n.O.\n..O\nOOO\n",
+        "! a remark\n" + GLIDER,
+        "#P -1 -1\n.*\n..*\n***\n",
+        "#life 1.05\n#P -1 -1\n.*\n#P\n..*\n***\n#P 0 1\n**\n",
+        "#Life 1.05\n1 1\n0 -1\n1 0\n-1 1\n0 1\n",
+        "#Life 1.06\n#P -1 -1\n.*\n..*\n***\n",
+        "1,1\n0\t-1\n+1, 0\n-1 1 # a remark\n0 1\n1 1\n",
+        "#L .A$..A$3\n#L A! the end",
+        "#MCell 4.00\n#GAME Life\n#RULE 23/3\n#CCOLORS 9\n#L .C$..H$\nABA\n",
+        "#C from a census\nXQ4_456/b3s23",
+    ],
+    ids=lambda text: text[:30],
+)
+def test_dialects(text):
+    assert same_as_glider(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "bbox"),
+    [
+        ("O\n\n\nO\n\n", [0, -2, 1, 4]),
+        ("......\n....O.\n......\n......\n", [1, -1, 1, 1]),
+        ("#Life 1.05\n*\n.\n*\n", [0, 0, 1, 3]),
+        ("#Life 1.06\n-10 9\n", [-10, 9, 1, 1]),
+        ("xp2_0696zsy166", [-4, -5, 8, 10]),
+        ("#Life 1.06\n", None),
+    ],
+)
+def test_placement(text, bbox):
+    assert load(text, *SIZE)["bbox"] == bbox
+
+
+@pytest.mark.parametrize(
+    ("board", "cells", "bbox"),
+    [  # As bgolly places them.
+        ("20x10", "A2.A$A", [-2, -1, 4, 2]),
+        ("21x11", "A2.A$A", [-1, 0, 4, 2]),
+        ("21x11", "A.A$A$A", [-1, -1, 3, 3]),
+        ("20x10", "2$3.A.A4.$3.A3$", [2, 1, 3, 2]),
+    ],
+)
+def test_mcell_boards(board, cells, bbox):
+    assert load(f"#MCell 4.00\n#BOARD {board}\n#L {cells}")["bbox"] == bbox
+
+
+def test_options_override_the_world_of_a_file():
+    board = "#MCell 4.00\n#RULE 345/2/60\n#BOARD 20x10\n#WRAP 1\n#L aAbB"
+    assert load(board) == load("x = 2, y = 1, rule = 345/2/60:T20,10\npAqB!")
+    assert load(board, "--size", "8x8")["rule"] == "345/2/60:T8,8"
+    assert load(board, "--edges", "dead")["rule"] == "345/2/60:P20,10"
+    assert load(board, "--rule", "3/2/99")["rule"] == "3/2/99:T20,10"
+    assert load(board, "--rule", "3/2/99:S9")["rule"] == "3/2/99:S9"
+
+
+def test_rle3_is_placed_in_a_cube_that_wraps():
+    found = load("3D version=1 size=9 pos=0,4,6 gen=7\nx=2 y=2 z=3 rule=3D4,5/5\no2/$bo!")
+    assert (found["bbox"], found["generation"]) == ([-4, 0, 2, 2, 2, 3], 7)
+    assert found["rule"] == "3D4,5/5:T9,9,9"
+    bare = load("x=3 y=1 z=3 rule=3D4,5/5\no2/2bo!", "--size", "8x8x8")
+    assert bare["bbox"] == [-1, 0, -1, 3, 1, 3]
+
+
+def test_an_apgcode_as_the_operand():
+    assert state("xq4_456", *SIZE) == load(GLIDER, *SIZE)
+    assert state("xs4_33/b36s23", *SIZE)["rule"].startswith("B36/S23")
+    assert "No such file" in refusal("run", "xq4_456.rle", *SIZE)
+    Path("xq4_456").write_text("o!")
+    assert state("xq4_456", *SIZE)["population"] == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "says"),
+    [
+        (".O?\n..O\nOOO\n", "line 1, column 3: unexpected '?'"),
+        (".O.\n..O\nOOO\nfound in 1970\n", "line 4, column 1: unexpected 'f'"),
+        ("!\n. O .\n", "line 2, column 3: a gap inside a row"),
+        ("!Name: nothing\n", "incomplete"),
+        ("!Rule: B9/S\nO\n", "line 1: rule"),
+        ("O" * 23, "3 live cells lie outside"),
+        ("#Life 1.05\n#P 1 one\n*\n", "line 2, column 4: #P takes"),
+        ("#Life 1.05\n*\n#R 23/36\n", "above the cells"),
+        ("#Life 1.06\n1 2\n3\n", "line 3, column 1: expected a cell's x and y"),
+        ("#Life 1.06\n1 2 3\n", "line 2, column 5: unexpected '3'"),
+        ("#Life 1.06\n1.5 2\n", "line 2, column 1"),
+        ("#Life 1.06\n99999999999999999999 2\n", "10^18"),
+        ("#Life 1.06\n10 0\n10 0\n-11 3\n", "2 live cells lie outside"),
+        ("#MCell 4.00\n#RULE 345/2/4\n#L .E", "line 3, column 5: state 5, but rule 345/2/4"),
+        ("#MCell 4.00\n#BOARD 0x9\n#L A", "#BOARD takes"),
+        ("#MCell 4.00\n#L A\n#WRAP 1", "above the cells"),
+        ("#MCell 4.00\n#L 99999999999A", "2^32"),
+        ("#MCell 4.00\n#L A12", "incomplete"),
+        ("#MCell 4.00\n#RULE 23/3\n", "incomplete"),
+        ("#MCell 4.00\n#GAME Vote for Life\n#RULE 46789\n#L A", "Vote for Life"),
+        ("xs6_69", "has 4 live cells"),
+        ("xq4_45y", "incomplete"),
+        ("xq4_", "incomplete"),
+        ("xq4_456\nxs4_33\n", "one apgcode"),
+        ("xq4_456_1", "several layers"),
+        ("yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "holds no cells"),
+        ("3D version=2\nx=1 y=1 z=1\no!", "only version 1"),
+        ("3D size=9 pos=1,2\nx=1 y=1 z=1\no!", "line 1, column 11: pos must be"),
+        (GLIDER.replace("$", "/"), "unexpected '/'"),
+        ("Saved page\n<pre>\n.O.\n..O\nOOO\n</pre>\n", "not a pattern file"),
+        ("Loading\n...\n", "not a pattern file"),
+        ("Not found\n***\n", "not a pattern file"),
+        ("* * *\n", "not a pattern file"),
+        ("Scores\n1 2\n3 4\n", "not a pattern file"),
+        ('{"error": "not found"}', "not a pattern file"),
+    ],
+)
+def test_refusals(text, says):
+    assert says in refusal("run", "-", *SIZE, stdin=text.encode())
+
+
+WORLDS = {
+    "B36/S23:K70*,33": [".rle", ".cells"],
+    "B013/S2:T9,8": [".rle", ".cells"],
+    "B3/S23:P130,5": [".rle", ".cells", ".lif", ".npy"],
+    "B2-a/S12:P9,8": [".lif", ".npy"],
+    "345/2/256:P40,30": [".rle", ".npy"],
+    "3D4,5/5:T9,9,9": [".rle3"],
+    "4/4/5/M:P70,4,7": [".rle3", ".npy"],
+}
+
+
+@pytest.mark.parametrize("density", [0, 0.03, 0.4, 1])
+@pytest.mark.parametrize("rule", WORLDS)
+def test_what_is_written_reads_back(rule, density):
+    steps = {0.4: 201 if "256" in rule else 3}.get(density, 0)
+    for name in (f"w{ending}{zipped}" for ending in WORLDS[rule] for zipped in ("", ".gz")):
+        saved = state("--rule", rule, "--soup", density, "-g", steps, "-o", name)
+        assert Path(name).read_bytes().startswith(b"\x1f\x8b") == name.endswith(".gz")
+        if ".lif" in name:
+            found = state(name, "--size", rule.split(":P")[1].replace(",", "x"))
+        else:
+            found = state(name, *["--rule", rule.split(":")[0]] * (".npy" in name))
+        if ".lif" in name or ".npy" in name:
+            saved["generation"] = 0
+        assert found == saved
+
+
+def test_files_larger_than_the_reading_window():
+    for name in ("w.cells", "w.lif", "w.npy"):
+        saved = state("--size", "300001x3", "--soup", 0.3, "-o", name)
+        assert state(name, "--size", "300001x3") == saved
+    lines = Path("w.lif").read_text().splitlines()
+    assert load("\n".join(lines[:1] + lines[:0:-1] * 2), "--size", "300001x3") == saved
+
+
+def test_a_picture_may_start_with_many_dead_rows():
+    picture = ("." * 999 + "\n") * 300 + "O\n"
+    assert load(picture, "--size", "999x301")["bbox"] == [-499, 150, 1, 1]
+
+
+def test_the_text_that_is_written():
+    for name in ("g.cells", "g.lif"):
+        state("xq4_456", *SIZE, "-o", name)
+    assert Path("g.cells").read_text().splitlines()[2:] == [".O.", "..O", "OOO"]
+    assert Path("g.lif").read_text() == "#Life 1.06\n0 -1\n1 0\n-1 1\n0 1\n1 1\n"
+    cube = "3D version=1 size=9 pos=0,4,6 gen=7\nx=2 y=2 z=3 rule=3D4,5/5\no2/$bo!\n"
+    assert cellwarp("run", "-", "-o", "-", stdin=cube.encode()).stdout == cube
+
+
+@pytest.mark.parametrize(
+    ("rule", "name", "says"),
+    [
+        ("345/2/4:T9,9", "w.cells", "has 4 states, and .cells holds 2; use .rle or .npy"),
+        ("345/2/4:T9,9", "w.lif.gz", "has 4 states, and .lif holds 2; use .rle or .npy"),
+        ("4555:T9,9,9", "w.rle", "the world is 3D, and .rle holds 2D patterns; use .rle3"),
+        ("Life:T9,9", "w.rle3", "the world is 2D, and .rle3 holds 3D patterns; use .rle "),
+        ("Life:T9,9", "w.gz", "must end in .rle, .cells, .lif, .rle3 or .npy"),
+    ],
+)
+def test_a_format_that_cannot_hold_the_world_is_refused_before_the_run(rule, name, says):
+    assert says in refusal("run", "--rule", rule, "--soup", 0.4, "-g", "1e15", "-o", name)
+    assert not list(Path().iterdir())
