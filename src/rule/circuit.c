@@ -7,6 +7,14 @@
 #include "rule/synthesis/fronts.h"
 #include "rule/synthesis/rewire.h"
 
+enum {
+    /* More gates than this run at under a tenth of Life's rate, which is worth a longer search. */
+    FEW_ENOUGH_GATES = 62,
+    MOST_DECOMPOSITIONS = 12,
+    /* Only tables with no pattern to them need more, and rewiring hardly shrinks those. */
+    MOST_GATES_TO_REWIRE = 54,
+};
+
 /* Counted in steps and not in time, so that the result is always the same. */
 typedef struct effort {
     int rounds;         /* for each front */
@@ -88,15 +96,22 @@ static bool pose_tail(network *whole, const front *front, network *tail) {
     return true;
 }
 
+static void shrink(network *network, int patience) {
+    if (network->circuit.gate_count <= MOST_GATES_TO_REWIRE)
+        rewire(network, patience);
+}
+
 static bool build_tail(network *tail, int most_gates, const effort *effort) {
     circuit best = {0};
-    for (int i = 0; i < effort->decompositions; i++)
+    for (int i = 0;
+         i < (best.gate_count > FEW_ENOUGH_GATES ? MOST_DECOMPOSITIONS : effort->decompositions);
+         i++)
         if (decompose(tail, best.gate_count ? best.gate_count : most_gates))
             best = tail->circuit;
     if (!best.gate_count)
         return false;
     network_load(tail, &best);
-    rewire(tail, effort->tail_patience);
+    shrink(tail, effort->tail_patience);
     return true;
 }
 
@@ -126,7 +141,7 @@ static void try_front(network *whole, const front *front, const effort *effort, 
         if (!build_tail(&tail, most_gates, effort))
             continue;
         join(front, &tail.circuit, whole);
-        rewire(whole, effort->round_patience);
+        shrink(whole, effort->round_patience);
         if (network_cost(whole, &whole->circuit) < network_cost(whole, best))
             *best = whole->circuit;
     }
@@ -135,8 +150,7 @@ static void try_front(network *whole, const front *front, const effort *effort, 
 circuit_form circuit_best_form(const rule *rule) {
     if (rule_dimensions(rule) == 3)
         return CIRCUIT_OF_COUNT;
-    return rule->totalistic && rule->neighbourhood == NEIGHBOURS_MOORE ? CIRCUIT_OF_ROW_SUMS
-                                                                       : CIRCUIT_OF_CELLS;
+    return rule_is_life_like(rule) ? CIRCUIT_OF_ROW_SUMS : CIRCUIT_OF_CELLS;
 }
 
 void circuit_compile(const rule *rule, circuit_form form, circuit *circuit) {
@@ -158,6 +172,6 @@ void circuit_compile(const rule *rule, circuit_form form, circuit *circuit) {
     for (int i = 0; front_for(rule, form, i, &front); i++)
         try_front(&whole, &front, effort, circuit);
     network_load(&whole, circuit);
-    rewire(&whole, effort->final_patience);
+    shrink(&whole, effort->final_patience);
     *circuit = whole.circuit;
 }

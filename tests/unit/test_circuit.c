@@ -218,6 +218,17 @@ static void isotropic_rules(void **state) {
     }
 }
 
+static void isotropic_rules_in_use(void **state) {
+    (void)state;
+    static const char *const names[] = {"B2-a/S12", "B3/S23-a4ei6", "B3/S2-i34q",
+                                        "B2ci3ai4c8/S02ae3eijkq4iz5ar6i7e"};
+    static const int most_gates[] = {19, 23, 20, 37};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        rule rule = parsed_rule(names[i]);
+        assert_in_range(gates_for(&rule), 1, most_gates[i]);
+    }
+}
+
 static void tables_dense_and_sparse(void **state) {
     (void)state;
     dice dice = {.seed = 4};
@@ -253,6 +264,7 @@ int main(void) {
         cmocka_unit_test(other_totalistic_rules),
         cmocka_unit_test(constants_and_copies_take_one_gate),
         cmocka_unit_test(isotropic_rules),
+        cmocka_unit_test(isotropic_rules_in_use),
         cmocka_unit_test(tables_dense_and_sparse),
         cmocka_unit_test(a_rule_always_gives_the_same_circuit),
     };

@@ -78,7 +78,7 @@ static int random_pin(network *network, int signal) {
 
 /* One gate that does without one of the old pins, or else the old pins with another table. */
 static gate rebuild_as_one(network *network, const step *step) {
-    candidates candidates;
+    candidates candidates = {0};
     list_candidates(network, step, random_pin(network, step->signal), &candidates);
     gate found = *gate_behind(network, step->signal);
     match_gate(network, &step->goal, &candidates, &found);
@@ -91,7 +91,7 @@ static gate rebuild_as_one(network *network, const step *step) {
 
 /* Two gates, the outer of which reads signals from near the old one. Appends the inner. */
 static bool rebuild_as_two(network *network, const step *step, gate *outer) {
-    candidates candidates;
+    candidates candidates = {0};
     int banned = random_pin(network, step->signal);
     list_candidates(network, step, banned, &candidates);
     int x = random_pin(network, banned), y = random_pin(network, step->signal);
