@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import ant_tables
+import family_tables
 import life_tables
 from measuring import Bench, output_of
 
@@ -12,6 +13,7 @@ TABLES: dict[str, Callable[[Bench], None]] = {
     "life": life_tables.life,
     "threads": life_tables.threads,
     "classic": life_tables.classic,
+    "families": family_tables.families,
     "ants": ant_tables.census,
     "ant-lanes": ant_tables.lanes,
 }

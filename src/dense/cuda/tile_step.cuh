@@ -119,14 +119,11 @@ inline void apply_in_zone(const summary (&rows)[ROWS + 2], const zone_mask &mask
                           word (&verdicts)[ROWS][GROUP_WORDS]) {
     UNROLL
     for (int r = 0; r < ROWS; r++) {
+        const word inside = mask.rows >> r & ONE;
         UNROLL
         for (int w = 0; w < GROUP_WORDS; w++) {
             word &cell = verdicts[r][w];
-            const word next = lives<rule>(rows, r, w, cell);
-            asm("{ .reg .pred inside; setp.ne.u32 inside, %3, 0; @inside lop3.b32 %0, %1, %2, %0, "
-                "0xca; }"
-                : "+r"(cell)
-                : "r"(mask.columns[w]), "r"(next), "r"(mask.rows & 1 << r));
+            cell = gate<0xca>(mask.columns[w] * inside, lives<rule>(rows, r, w, cell), cell);
         }
     }
 }
