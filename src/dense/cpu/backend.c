@@ -101,6 +101,8 @@ typedef struct passes {
 /* Waits for the bands that this one reads, which are also those that read what it overwrites. */
 static void await_neighbours(const cpu_grid *grid, int64_t band, int64_t pass) {
     int64_t reach = ceil_div(grid->depth, grid->store.base.rows / grid->bands);
+    if (topology_is_twisted(&grid->store.base.setup.topology))
+        reach = grid->bands / 2; /* its edges join anywhere */
     for (int64_t other = band - reach; other <= band + reach; other++)
         while (grid->passes_done[floor_mod(other, grid->bands)] < pass)
             sched_yield();

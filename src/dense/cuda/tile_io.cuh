@@ -145,6 +145,15 @@ inline void load_plane(const dense_launch &world, const uint4 *from, const place
                 cells[r][w][plane] = gate<0xca>(HIGH_HALF, left[w], cells[r][w][plane]);
             }
         });
+    if (TWISTED && high < 0) {
+        UNROLL
+        for (int r = 0; r < ROWS; r++) {
+            UNROLL
+            for (states &state : cells[r]) {
+                state[plane] &= LOW_HALF;
+            }
+        }
+    }
     if (!TWISTED && world.wraps) {
         _Pragma("unroll 1") for (int half = 0; half < 2; half++) {
             if ((half ? high : low) < 0)

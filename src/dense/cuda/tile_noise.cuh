@@ -40,7 +40,7 @@ inline void draw_flips_in(const dense_launch &world, const noise &noise, int lef
               first_y = (top - origin_y) >> noise.height_log2;
     const unsigned columns = ((right - 1 - origin_x) >> noise.width_log2) - first_x + 1;
     const unsigned rows = ((bottom - 1 - origin_y) >> noise.height_log2) - first_y + 1;
-    for (unsigned block = threadIdx.x; block < columns * rows; block += THREADS) {
+    for (unsigned block = threadIdx.x; block < columns * rows; block += DRAWING_THREADS) {
         const int block_x = first_x + block % columns, block_y = first_y + block / columns;
         noise_draw draw = noise_draw_block(&noise, block_x, block_y, 0, generation);
         for (int x, y; noise_next_hit(&noise, &draw, &x, &y);) {

@@ -58,8 +58,6 @@ inline void step_tile(const dense_launch &world, const uint4 *from, uint4 *to, l
     const int stretch = must_clip && !world.wraps ? 1 : generations;
     _Pragma("unroll 1") for (int done = 0; done < generations; done += stretch) {
         _Pragma("unroll 1") for (int i = 0; i < stretch; i++, generation++, turn ^= 1) {
-            if constexpr (NOISY)
-                draw_flips(world, at.tile_left, at.tile_top, generation, shared->flips);
             exchange &outer_rows = shared->exchanges[turn];
             if constexpr (ZONED)
                 step_by_zones(world, at, zones, generation % 2, cells, side, outer_rows);
@@ -68,8 +66,11 @@ inline void step_tile(const dense_launch &world, const uint4 *from, uint4 *to, l
             else
                 step_by_one_rule<EVEN_RULE>(cells, side, world.lanes, outer_rows);
             if constexpr (NOISY) {
-                shared->flips.apply(cells);
+                /* The first warps tend to finish first, and draw while the others still step. */
+                if (threadIdx.x < DRAWING_THREADS)
+                    draw_flips(world, at.tile_left, at.tile_top, generation, shared->flips);
                 __syncthreads();
+                shared->flips.apply(cells);
             }
         }
         if (must_clip)
