@@ -27,12 +27,12 @@ static void append_states(rule *rule) {
 }
 
 /* A MAP has a bit for each state of the cells in its neighbourhood, which count in reading order.
- * Golly departs from that for a hexagonal MAP without a number of states. */
+ * Golly takes the rows from the bottom in a hexagonal MAP without a number of states. */
 static unsigned map_position(unsigned block, neighbourhood neighbourhood, bool has_states) {
     static const unsigned reading_order[9] = {CELL_NW, CELL_N,  CELL_NE, CELL_W, CELL_SELF,
                                               CELL_E,  CELL_SW, CELL_S,  CELL_SE};
-    static const unsigned hexagonal_order[9] = {CELL_N, CELL_NW, CELL_W, CELL_SELF,
-                                                CELL_E, CELL_SE, CELL_S};
+    static const unsigned hexagonal_order[9] = {CELL_S, CELL_SE, CELL_W, CELL_SELF,
+                                                CELL_E, CELL_NW, CELL_N};
     const unsigned *order =
         neighbourhood == NEIGHBOURS_HEXAGONAL && !has_states ? hexagonal_order : reading_order;
     unsigned cells = table_neighbours(neighbourhood) | CELL_SELF, position = 0;
