@@ -62,6 +62,17 @@ def test_no_command_shows_the_help_as_an_error():
         ("run a.rle --device cuda:", "cuda:N"),
         ("run a.rle --threads 0", "--threads must be"),
         ("run a.rle --max-memory 4X", "--max-memory must be"),
+        ("run a.rle --size 8x8x0", "--size must be"),
+        ("run a.rle --size 8x8x8x8", "--size must be"),
+        ("run a.rle --noise 1.5", "from 0 to 1"),
+        ("run a.rle --shape circle", "give --soup"),
+        ("run --size 8x8 --scatter 3", "give --soup"),
+        ("run --soup 1 --scatter 0", "at least 1"),
+        ("run --soup 1 --shape star", "--shape must be all, rect:WxH"),
+        ("run --soup 1 --shape rect:8", "--shape must be"),
+        ("run --soup 1 --shape circle:0", "--shape must be"),
+        ("run --soup 1 --shape circles", "--shape must be"),
+        ("run --soup 1 --shape text:", "--shape must be"),
         ("run --soup 35", "from 0 to 1"),
         ("run --soup nan", "from 0 to 1"),
     ],
@@ -120,6 +131,44 @@ def test_size_and_edges_are_the_suffixes():
     assert state(*soup, "--size", "40x30", "--edges", "wrap") == state(
         *soup, "--rule", "23/3:T40,30"
     )
+
+
+@pytest.mark.parametrize(
+    ("options", "rule"),
+    [
+        ("--rule Life:K30*+1,20 --edges wrap", "B3/S23:T30,20"),
+        ("--rule Life:T30+5,20 --edges wrap", "B3/S23:T30,20"),
+        ("--rule Life:S20 --edges dead --size 8x9", "B3/S23:P8,9"),
+        ("--rule Life:K30,20* --size 8x9", "B3/S23:K8,9*"),
+        ("--rule Life:T30+5,20 --size 40x9", "B3/S23:T40+5,9"),
+        ("--rule 4555 --size 8x7x6 --edges wrap", "3D4,5/5:T8,7,6"),
+    ],
+)
+def test_size_and_edges_override_their_part(options, rule):
+    assert summary("--soup", 0.3, *options.split())["rule"] == rule
+
+
+@pytest.mark.parametrize(
+    ("options", "says"),
+    [
+        ("--rule 4555", "needs a depth"),
+        ("--rule 4555 --size 8x8", "needs a depth"),
+        ("--size 8x8x8", "needs a 3D rule"),
+        ("--rule 4555:K8*,8 --size 8x8x8", "without a twist"),
+        ("--rule Life:S8 --size 8x9", "must be equal"),
+        ("--rule 4555 --size 8x8x8 --region 0,0,2,2", "a 3D world has none"),
+        ("--rule 4555 --size 8x8x3e9", "8x8x3000000000 world is too large"),
+        ("--rule 4555 --size 2e9x2e9x2e9", "needs"),
+    ],
+)
+def test_worlds_that_cannot_be(options, says):
+    assert says in refusal("run", "--soup", 0.3, *options.split())
+
+
+def test_the_summary_in_3d():
+    full = ["--rule", "4555", "--size", "5x4x3", "--soup", 1]
+    assert summary(*full)["bbox"] == [-2, -2, -1, 5, 4, 3]
+    assert "-2, -2, -1, 5, 4, 3 (x, y, z, width, height, depth)" in cellwarp("run", *full).stdout
 
 
 def test_a_rule_without_a_topology_keeps_the_files():

@@ -81,6 +81,131 @@ static void boxes_may_reach_past_the_world(void **state) {
     cw_world_free(world);
 }
 
+static void cells_have_a_depth_and_states(void **state) {
+    (void)state;
+    cw_world_options options = sized(70, 5);
+    options.depth = 4;
+    options.rule = "4/4/5/M";
+    cw_world *world;
+    assert_ok(cw_world_create(&options, &world, &error));
+    cw_world_info info = info_of(world);
+    assert_int_equal(info.dimensions, 3);
+    assert_int_equal(info.states, 5);
+    assert_memory_equal(&info.extent, (&(cw_box){-35, -2, -2, 70, 5, 4}), sizeof(cw_box));
+
+    uint8_t written[12] = {1, 0, 0, 2, 0, 3, 4, 0}, read[12];
+    const cw_box box = {28, 1, 0, 2, 2, 3};
+    assert_ok(cw_world_write_cells(world, &box, written, &error));
+    assert_ok(cw_world_read_cells(world, &box, read, &error));
+    assert_memory_equal(read, written, sizeof read);
+    assert_string_equal(census_of(world).bounds_text, "28, 1, 0, 2, 2, 2");
+    assert_ok(cw_world_step(world, 1, &error));
+    assert_ok(cw_world_read_cells(world, &box, read, &error));
+    assert_memory_equal(read, ((uint8_t[12]){2, 0, 0, 3, 0, 4}), sizeof read);
+    written[9] = 1;
+    assert_fails(cw_world_write_cells(world, &box, written, &error), CW_ERROR_ARGUMENT,
+                 "(29, 1, 2) lies outside");
+    cw_world_free(world);
+}
+
+static cw_region region_at(int64_t x, int64_t y, int64_t width, int64_t height) {
+    cw_region region;
+    cw_region_init(&region, sizeof region);
+    region.box = (cw_box){x, y, 0, width, height, 1};
+    return region;
+}
+
+static void regions_are_copied_and_the_later_one_wins(void **state) {
+    (void)state;
+    char keeps_all[] = "B/S012345678";
+    cw_region regions[] = {region_at(0, INT64_MIN / 2, INT64_MAX, INT64_MAX),
+                           region_at(5, 0, 2, 3)};
+    regions[0].rule = keeps_all;
+    regions[0].noise = 0;
+    cw_world_options options = sized(20, 10);
+    options.rule = "B/S";
+    options.noise = 1;
+    options.regions = regions;
+    options.region_count = 2;
+    cw_world *world = soup_world(&options, 0, 0);
+    memset(regions, 0xff, sizeof regions);
+    memset(keeps_all, 0, sizeof keeps_all);
+    assert_ok(cw_world_step(world, 3, &error));
+    assert_int_equal(census_of(world).population, 10 * 10 + 2 * 3);
+    assert_string_equal(census_of(world).bounds_text, "-10, -5, 17, 10");
+    cw_world_free(world);
+}
+
+static void regions_of_other_releases_are_respected(void **state) {
+    (void)state;
+    struct {
+        cw_region known;
+        int64_t unknown;
+    } newer[2];
+    for (int i = 0; i < 2; i++) {
+        cw_region_init(&newer[i].known, sizeof newer[i]);
+        newer[i].known.box = (cw_box){i, i, 0, 1, 1, 1};
+        newer[i].known.density = 1;
+    }
+    cw_world_options options = sized(8, 8);
+    options.regions = &newer[0].known;
+    options.region_count = 2;
+    cw_world *world = soup_world(&options, 0, 0);
+    assert_string_equal(census_of(world).bounds_text, "0, 0, 2, 2");
+    cw_world_free(world);
+    newer[1].unknown = 1;
+    assert_fails(cw_world_create(&options, &world, &error), CW_ERROR_UNSUPPORTED, "region 2: ");
+}
+
+static void bad_noise_and_regions_are_refused(void **state) {
+    (void)state;
+    cw_world *world;
+    cw_world_options options = sized(8, 8);
+    options.noise = NAN;
+    assert_fails(cw_world_create(&options, &world, &error), CW_ERROR_ARGUMENT, "noise");
+    options.noise = 0;
+    options.region_count = 1;
+    assert_fails(cw_world_create(&options, &world, &error), CW_ERROR_ARGUMENT, "NULL");
+    cw_region region = region_at(0, 0, 0, 1);
+    options.regions = &region;
+    assert_fails(cw_world_create(&options, &world, &error), CW_ERROR_ARGUMENT, "at least 1");
+    region = region_at(INT64_MIN, 0, 1, 1);
+    assert_fails(cw_world_create(&options, &world, &error), CW_ERROR_ARGUMENT, "outside");
+    region = region_at(0, 0, 1, 1);
+    region.rule = "Life:T4,4";
+    assert_fails(cw_world_create(&options, &world, &error), CW_ERROR_ARGUMENT, "topology");
+    region.rule = "4555";
+    assert_fails(cw_world_create(&options, &world, &error), CW_ERROR_ARGUMENT, "is 3D");
+    region.density = NAN;
+    assert_fails(cw_world_create(&options, &world, &error), CW_ERROR_ARGUMENT, "density");
+    options.region_count = CW_MAX_REGIONS + 1;
+    assert_fails(cw_world_create(&options, &world, &error), CW_ERROR_ARGUMENT, "at most 64");
+    assert_null(world);
+}
+
+static void noise_and_b0_go_by_the_worlds_generation(void **state) {
+    (void)state;
+    static const char at_odd[] = "#CXRLE Pos=0,0 Gen=1\nx = 0, y = 0, rule = B01/S2:T40,30\n!";
+    cw_world_options options = sized(40, 30);
+    options.rule = "B01/S2:T40,30";
+    options.noise = 0.02;
+    options.noise_seed = 9;
+    cw_world *steady = soup_world(&options, 0.3, 1), *resumed;
+    assert_ok(cw_world_step(steady, 1, &error));
+    cw_box extent = info_of(steady).extent;
+    uint8_t cells[40 * 30];
+    assert_ok(cw_world_read_cells(steady, &extent, cells, &error));
+    assert_ok(cw_world_parse(at_odd, strlen(at_odd), &options, &resumed, &error));
+    assert_ok(cw_world_write_cells(resumed, &extent, cells, &error));
+    assert_ok(cw_world_step(steady, 9, &error));
+    for (int i = 0; i < 3; i++)
+        assert_ok(cw_world_step(resumed, 3, &error));
+    assert_int_equal(info_of(resumed).generation, 10);
+    assert_int_equal(census_of(resumed).hash, census_of(steady).hash);
+    cw_world_free(steady);
+    cw_world_free(resumed);
+}
+
 static void the_hash_is_the_documented_sum(void **state) {
     (void)state;
     cw_world_options options = sized(131, 7);
@@ -211,6 +336,11 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_glider_moves_and_is_counted),
         cmocka_unit_test(boxes_may_reach_past_the_world),
+        cmocka_unit_test(cells_have_a_depth_and_states),
+        cmocka_unit_test(regions_are_copied_and_the_later_one_wins),
+        cmocka_unit_test(regions_of_other_releases_are_respected),
+        cmocka_unit_test(bad_noise_and_regions_are_refused),
+        cmocka_unit_test(noise_and_b0_go_by_the_worlds_generation),
         cmocka_unit_test(the_hash_is_the_documented_sum),
         cmocka_unit_test(seeded_worlds_are_pinned),
         cmocka_unit_test(a_cancelled_world_goes_on),
