@@ -25,7 +25,9 @@ def matches(shown, output):
     return re.fullmatch(pattern, output) is not None
 
 
-PAGES = [page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))] if examples_of(page)]
+PAGES = [
+    page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))] if examples_of(page)
+]
 
 
 def test_only_dots_stand_for_other_lines():
