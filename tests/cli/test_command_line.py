@@ -193,7 +193,7 @@ def test_cells_on_standard_output_stand_alone(name):
 
 
 @pytest.mark.parametrize(
-    ("path", "says"), [("missing/out.rle", "No such file"), ("out.jpg", ".rle or .rle.gz")]
+    ("path", "says"), [("missing/out.rle", "No such file"), ("out.jpg", "must end in .rle")]
 )
 def test_the_output_is_checked_before_the_run(path, says):
     assert says in refusal("run", *SOUP, "-g", "1e18", "-o", path)
