@@ -4,6 +4,7 @@
 
 #include "base/numbers.h"
 #include "dense/cuda/launch.cuh"
+#include "dense/cuda/tile_launch.cuh"
 
 /* The largest hold as many cells as fit in a block's 65,536 registers without spilling. */
 const tile_shape plan_shapes[] = {{2, 128, 0},  {4, 128, 0},  {4, 256, 0},  {6, 256, 0},
@@ -18,7 +19,7 @@ static const double CYCLES_PER_BARRIER = 150;
 static const double CYCLES_PER_TILE = 1500;
 static const double CYCLES_PER_GROUP_MOVED = 1.2;
 static const double CYCLES_PER_MEETING = 2000;
-static const double CYCLES_PER_DRAW = 800, CYCLES_PER_FLIP = 2;
+static const double CYCLES_PER_DRAW = 2000, CYCLES_PER_FLIP = 2;
 static const double SLOWDOWN_WITH_FEW_WARPS = 1.04; /* under three per scheduler */
 
 /* What a thread needs besides its cells. */
@@ -31,7 +32,8 @@ static int tile_rows(const tile_shape *shape) {
 
 int plan_shared_bytes(const kernel_variant *variant, const tile_shape *shape) {
     const int turns = 2, outer_rows = 2, halves = 2, group_bytes = GROUP_CELLS / 8;
-    int flips = shape->threads * (shape->rows_per_thread * group_bytes + (int)sizeof(unsigned));
+    int flips = shape->threads * (shape->rows_per_thread * group_bytes + (int)sizeof(unsigned)) +
+                NOISE_PLAN_BYTES;
     return turns * outer_rows * halves * (shape->threads + 2 * WARP) * group_bytes +
            (variant->zones.noise_count ? flips : 0);
 }
@@ -70,7 +72,8 @@ static double generation_cycles(const tile_shape *shape, const kernel_variant *v
     double words = (double)shape->threads * shape->rows_per_thread * GROUP_WORDS;
     double cycles = words / WARP * gates_per_word(variant) * CYCLES_PER_WARP_GATE;
     if (variant->zoned) /* a warp applies the rule of each zone that it meets */
-        cycles *= MIN(variant->zones_across, 1 + shape->lanes * GROUP_CELLS / variant->zone_width);
+        cycles *=
+            MIN(variant->zones_across, 1 + 0.5 * shape->lanes * GROUP_CELLS / variant->zone_width);
     if (variant->zones.noise_count)
         cycles += CYCLES_PER_DRAW + CYCLES_PER_FLIP * variant->zones.most_noise * words * WARP;
     return cycles * (shape->threads < 384 ? SLOWDOWN_WITH_FEW_WARPS : 1) + CYCLES_PER_BARRIER;

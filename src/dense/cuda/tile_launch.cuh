@@ -2,6 +2,10 @@
 #ifndef DENSE_CUDA_TILE_LAUNCH_CUH
 #define DENSE_CUDA_TILE_LAUNCH_CUH
 
+enum {
+    NOISE_PLAN_BYTES = 1024 /* of shared memory */
+};
+
 typedef struct dense_launch {
     unsigned long long from, to; /* the buffers; they change places after each pass */
     unsigned long long arrivals; /* a counter at which the blocks meet between passes */

@@ -5,9 +5,10 @@ struct tile_flips {
     unsigned rows[THREADS]; /* bit r % 32: row r has flips */
 
     /* From the tile's corner, halo included. */
-    void mark(int lanes, int x, int y) {
-        const int around = (x + HALF_CELLS) & (lanes * GROUP_CELLS - 1); /* lane 0 has both ends */
-        const int thread = y / ROWS * lanes + around / GROUP_CELLS, row = y % ROWS;
+    void mark(unsigned lanes, unsigned x, unsigned y) {
+        const unsigned around =
+            (x + HALF_CELLS) & (lanes * GROUP_CELLS - 1); /* lane 0 has both ends */
+        const unsigned thread = y / ROWS * lanes + around / GROUP_CELLS, row = y % ROWS;
         atomicOr((word *)&cells[row][thread] + around % GROUP_WORDS,
                  1u << around % GROUP_CELLS / GROUP_WORDS);
         atomicOr(&rows[thread], 1u << row % 32);
@@ -31,49 +32,120 @@ struct tile_flips {
     }
 };
 
-/* A rectangle of the world with one noise. Its blocks are dealt out to the threads. */
-inline void draw_flips_in(const dense_launch &world, const noise &noise, int left, int top,
-                          int right, int bottom, const span &across, const span &down,
-                          unsigned long long generation, tile_flips &flips) {
-    const int origin_x = world.width / 2, origin_y = world.height / 2;
-    const int first_x = (left - origin_x) >> noise.width_log2,
-              first_y = (top - origin_y) >> noise.height_log2;
-    const unsigned columns = ((right - 1 - origin_x) >> noise.width_log2) - first_x + 1;
-    const unsigned rows = ((bottom - 1 - origin_y) >> noise.height_log2) - first_y + 1;
-    for (unsigned block = threadIdx.x; block < columns * rows; block += DRAWING_THREADS) {
-        const int block_x = first_x + block % columns, block_y = first_y + block / columns;
-        noise_draw draw = noise_draw_block(&noise, block_x, block_y, 0, generation);
-        for (int x, y; noise_next_hit(&noise, &draw, &x, &y);) {
-            x += block_x * (1 << noise.width_log2) + origin_x;
-            y += block_y * (1 << noise.height_log2) + origin_y;
-            if (x < left || x >= right || y < top || y >= bottom)
+/* A rectangle of the world with one noise, and the blocks that it meets. */
+struct noisy_area {
+    const noise *chances;
+    int left, top, right, bottom;
+    int first_x, first_y;
+    unsigned columns, blocks;
+};
+
+/* What a tile needs to draw its flips. The first few areas are worked out once a tile. */
+struct noise_plan {
+    static constexpr int KEPT = 16;
+    noisy_area areas[KEPT];
+    int count; /* KEPT + 1 if there are more */
+    int lanes, origin_x, origin_y;
+    span across, down;
+};
+
+static_assert(sizeof(noise_plan) <= NOISE_PLAN_BYTES);
+
+struct tile_memory {
+    exchange exchanges[2]; /* used in turn, so that one barrier a generation is enough */
+    tile_flips flips;      /* these two are there only if NOISY */
+    noise_plan plan;
+};
+
+extern __shared__ tile_memory shared[];
+
+/* The whole warp does this together. */
+template <typename Take>
+inline void find_noisy_areas(const dense_launch &world, const span &across, const span &down,
+                             Take take) {
+    zone_cursor cursor;
+    while (const zone *zone = cursor.next(world, across, down)) {
+        _Pragma("unroll 1") for (int piece = 0; piece < 4 && zone->noise != NO_NOISE; piece++) {
+            noisy_area area = {
+                (const noise *)world.noises + zone->noise, max(zone->left, across.first(piece % 2)),
+                max(zone->top, down.first(piece / 2)), min(zone->right, across.end(piece % 2)),
+                min(zone->bottom, down.end(piece / 2))};
+            if (area.left >= area.right || area.top >= area.bottom)
                 continue;
-            _Pragma("unroll 1") for (unsigned row = down.place_of(y); row < down.length;
-                                     row += down.period)
-                _Pragma("unroll 1") for (unsigned column = across.place_of(x);
-                                         column < across.length; column += across.period)
-                    flips.mark(world.lanes, column, row);
+            auto block_x = [&](int x) { return (x - world.width / 2) >> area.chances->width_log2; };
+            auto block_y = [&](int y) {
+                return (y - world.height / 2) >> area.chances->height_log2;
+            };
+            area.first_x = block_x(area.left);
+            area.first_y = block_y(area.top);
+            area.columns = block_x(area.right - 1) - area.first_x + 1;
+            area.blocks = area.columns * (block_y(area.bottom - 1) - area.first_y + 1);
+            take(area);
         }
     }
 }
 
-/* Not inlined, so that it does not compete with the cells for registers. */
-__noinline__ void draw_flips(const dense_launch &world, int tile_left, int tile_top,
-                             unsigned long long generation, tile_flips &flips) {
+/* For the first warp. A barrier must come between this and the drawing. */
+__noinline__ void plan_noise(const dense_launch &world, int tile_left, int tile_top) {
     const span across = columns_of_tile(world, tile_left);
     const span down(tile_top, THREADS / world.lanes * ROWS, world.height, world.wraps);
-    zone_cursor cursor;
-    while (const zone *zone = cursor.next(world, across, down)) {
-        if (zone->noise == NO_NOISE)
-            continue;
-        _Pragma("unroll 1") for (int piece = 0; piece < 4; piece++) {
-            const int left = max(zone->left, across.first(piece % 2)),
-                      right = min(zone->right, across.end(piece % 2));
-            const int top = max(zone->top, down.first(piece / 2)),
-                      bottom = min(zone->bottom, down.end(piece / 2));
-            if (left < right && top < bottom)
-                draw_flips_in(world, ((const noise *)world.noises)[zone->noise], left, top, right,
-                              bottom, across, down, generation, flips);
+    noise_plan &plan = shared->plan;
+    int count = 0;
+    find_noisy_areas(world, across, down, [&](const noisy_area &area) {
+        if (count < plan.KEPT && threadIdx.x == 0)
+            plan.areas[count] = area;
+        count = min(count, plan.KEPT) + 1;
+    });
+    if (threadIdx.x == 0) {
+        plan.count = count;
+        plan.lanes = world.lanes, plan.origin_x = world.width / 2, plan.origin_y = world.height / 2;
+        plan.across = across, plan.down = down;
+    }
+}
+
+/* Blocks are dealt out to the threads; this one's first is `block`. Returns its next after these.
+ */
+inline unsigned draw_flips_in(const noisy_area area, unsigned block,
+                              unsigned long long generation) {
+    const noise_plan &plan = shared->plan;
+    const span across = plan.across, down = plan.down;
+    const int lanes = plan.lanes;
+    const bool repeats = across.period < across.length || down.period < down.length;
+    for (; block < area.blocks; block += THREADS) {
+        const noise shape = {0, area.chances->width_log2, area.chances->height_log2};
+        const int block_x = area.first_x + block % area.columns,
+                  block_y = area.first_y + block / area.columns;
+        const int left = block_x * (1 << shape.width_log2) + plan.origin_x;
+        const int top = block_y * (1 << shape.height_log2) + plan.origin_y;
+        noise_draw draw = noise_draw_block(area.chances, block_x, block_y, 0, generation);
+        for (int x, y; noise_next_hit(&shape, &draw, &x, &y);) {
+            x += left, y += top;
+            if (x < area.left || x >= area.right || y < area.top || y >= area.bottom)
+                continue;
+            if (!repeats) {
+                shared->flips.mark(lanes, across.place_of(x), down.place_of(y));
+                continue;
+            }
+            _Pragma("unroll 1") for (unsigned row = down.place_of(y); row < down.length;
+                                     row += down.period)
+                _Pragma("unroll 1") for (unsigned column = across.place_of(x);
+                                         column < across.length; column += across.period)
+                    shared->flips.mark(lanes, column, row);
         }
     }
+    return block - area.blocks;
+}
+
+/* Not inlined, so that it does not compete with the cells for registers. */
+__noinline__ void draw_flips(const dense_launch &world, unsigned long long generation) {
+    const noise_plan &plan = shared->plan;
+    unsigned block = threadIdx.x;
+    if (plan.count <= plan.KEPT)
+        _Pragma("unroll 1") for (int i = 0; i < plan.count; i++) {
+            block = draw_flips_in(plan.areas[i], block, generation);
+        }
+    else
+        find_noisy_areas(world, plan.across, plan.down, [&](const noisy_area &area) {
+            block = draw_flips_in(area, block, generation);
+        });
 }

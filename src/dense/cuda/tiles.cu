@@ -3,12 +3,6 @@
  *
  * The host defines what the kernel is specialised for (variant.c), and puts the tile_*.cuh files
  * before this one. */
-struct tile_memory {
-    exchange exchanges[2]; /* used in turn, so that one barrier a generation is enough */
-    tile_flips flips;      /* there only if NOISY */
-};
-
-extern __shared__ tile_memory shared[];
 
 /* Clears what lies beyond the world's right and bottom edges. */
 inline void clip(const dense_launch &world, const place &at, thread_cells &cells) {
@@ -50,6 +44,8 @@ inline void step_tile(const dense_launch &world, const uint4 *from, uint4 *to, l
     const bool must_clip =
         __any_sync(ALL_LANES, ragged || (!world.wraps && at.top + ROWS > world.height));
 
+    if (NOISY && threadIdx.x < WARP)
+        plan_noise(world, at.tile_left, at.tile_top);
     warp_zones zones;
     if constexpr (ZONED)
         zones.find(world, at);
@@ -67,8 +63,7 @@ inline void step_tile(const dense_launch &world, const uint4 *from, uint4 *to, l
                 step_by_one_rule<EVEN_RULE>(cells, side, world.lanes, outer_rows);
             if constexpr (NOISY) {
                 /* The first warps tend to finish first, and draw while the others still step. */
-                if (threadIdx.x < DRAWING_THREADS)
-                    draw_flips(world, at.tile_left, at.tile_top, generation, shared->flips);
+                draw_flips(world, generation);
                 __syncthreads();
                 shared->flips.apply(cells);
             }
@@ -88,7 +83,7 @@ inline void step_tile(const dense_launch &world, const uint4 *from, uint4 *to, l
 
 extern "C" __global__ void __launch_bounds__(THREADS, 1)
     step_tiles(GRID_CONSTANT const dense_launch world) {
-    constexpr int bytes = NOISY ? sizeof(tile_memory) : 2 * sizeof(exchange);
+    constexpr int bytes = 2 * sizeof(exchange) + (NOISY ? sizeof(tile_flips) : 0);
     for (int i = threadIdx.x; i < bytes / sizeof(uint4); i += THREADS)
         ((uint4 *)shared)[i] = {};
     __syncthreads();

@@ -13,9 +13,6 @@ extern const char base_philox_cuh[], pattern_noise_cuh[], rule_seams_cuh[], dens
     dense_cuda_tile_noise_cuh[], dense_cuda_tile_step_cuh[], dense_cuda_tiles_cu[],
     dense_cuda_warp_cu[];
 
-/* Up to here, a tile has no more blocks of noise than a warp per scheduler has threads. */
-static const double LITTLE_NOISE = 5e-4;
-
 cw_status variant_make(const dense_setup *setup, kernel_variant *variant, cw_error *error) {
     variant->circuits = NULL;
     const zones *zones = &variant->zones;
@@ -83,17 +80,15 @@ cw_status variant_tiles_source(const kernel_variant *variant, const tile_shape *
         text_append(&source, " X(%d)", i);
     text_append(&source, "\nconstexpr int ROWS = %d, THREADS = %d, STATES = %d, PLANES = %d;\n",
                 shape->rows_per_thread, shape->threads, variant->states, variant->planes);
-    text_append(&source, "constexpr int DRAWING_THREADS = %d;\n",
-                zones->most_noise > LITTLE_NOISE ? shape->threads : MIN(shape->threads, 128));
     text_append(&source, "constexpr int EVEN_RULE = %d, ODD_RULE = %d;\n", zones->zones->rule[0],
                 zones->zones->rule[1]);
     text_append(&source, "constexpr bool OF_ROW_SUMS = %d, ZONED = %d, NOISY = %d, TWISTED = %d;\n",
                 variant->form == CIRCUIT_OF_ROW_SUMS, variant->zoned, zones->noise_count > 0,
                 variant->twisted);
     const char *const parts[] = {
-        base_philox_cuh,           pattern_noise_cuh,        dense_zones_cuh,
-        dense_cuda_states_cuh,     dense_cuda_tile_io_cuh,   dense_cuda_tile_zones_cuh,
-        dense_cuda_tile_noise_cuh, dense_cuda_tile_step_cuh, dense_cuda_tiles_cu};
+        base_philox_cuh,          pattern_noise_cuh,         dense_zones_cuh,
+        dense_cuda_states_cuh,    dense_cuda_tile_io_cuh,    dense_cuda_tile_zones_cuh,
+        dense_cuda_tile_step_cuh, dense_cuda_tile_noise_cuh, dense_cuda_tiles_cu};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         text_append(&source, "%s", parts[i]);
     return text_finish(&source, finished, error);
