@@ -38,6 +38,23 @@ static void every_mix_of_features(void **state) {
     pool_destroy(threads);
 }
 
+/* The first has a gate with a repeated input, which the assembler once got wrong. */
+static void rules_whose_circuits_are_odd(void **state) {
+    (void)state;
+    static const char *const rules[] = {
+        "14578/1347/256", "14578/1347/3", "B1347/S14578", "B/S",    "B/S012345678",
+        "B12345678/S",    "B1357/S02468", "/12345678/4",  "B2/S1V", "1/13/3H"};
+    for (int i = part; i < case_count(100); i += parts) {
+        static family_case test;
+        random_family_case(&(dice){.seed = 1000 + (uint64_t)i}, i % 4, 60, 40, &test);
+        if (i < (int)COUNT_OF(rules))
+            test.dense.setup.rule = parsed_rule(rules[i]);
+        assert_ok(pool_create(1, &test.dense.setup.pool, &error));
+        assert_ok(check_whole_world(&dense_cuda, &test.dense, &error));
+        pool_destroy(test.dense.setup.pool);
+    }
+}
+
 int main(int count, char **words) {
     if (gpu_missing())
         return EXIT_SKIPPED;
@@ -45,6 +62,7 @@ int main(int count, char **words) {
         part = (int)strtol(words[1], NULL, 10);
         parts = (int)strtol(words[2], NULL, 10);
     }
-    const struct CMUnitTest tests[] = {cmocka_unit_test(every_mix_of_features)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(every_mix_of_features),
+                                       cmocka_unit_test(rules_whose_circuits_are_odd)};
     return cmocka_run_group_tests(tests, NULL, NULL) != 0;
 }

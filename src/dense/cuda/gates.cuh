@@ -4,6 +4,7 @@
 typedef unsigned word;
 constexpr unsigned ALL_LANES = ~0u;
 
+/* No two operands may be the same value; see rule/circuit_cuda.c. */
 template <int table> inline word gate(word x, word y, word z) {
     word result;
     asm("lop3.b32 %0, %1, %2, %3, %4;" : "=r"(result) : "r"(x), "r"(y), "r"(z), "n"(table));

@@ -37,7 +37,7 @@ inline void advance_states(states &state, word lives) {
 
 /* Noise: 0 becomes 1, and any other state 0. */
 inline void flip_states(states &state, word flips) {
-    state[0] = gate<0x3a>(flips, state[0] | above_one(state), state[0]);
+    state[0] ^= flips & (state[0] | ~above_one(state));
     UNROLL
     for (int plane = 1; plane < PLANES; plane++) {
         state[plane] &= ~flips;

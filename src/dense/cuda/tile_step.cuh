@@ -123,7 +123,7 @@ inline void apply_in_zone(const summary (&rows)[ROWS + 2], const zone_mask &mask
         UNROLL
         for (int w = 0; w < GROUP_WORDS; w++) {
             word &cell = verdicts[r][w];
-            cell = gate<0xca>(mask.columns[w] * inside, lives<rule>(rows, r, w, cell), cell);
+            cell ^= mask.columns[w] * inside & (cell ^ lives<rule>(rows, r, w, cell));
         }
     }
 }
