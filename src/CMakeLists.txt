@@ -1,4 +1,4 @@
-pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET zlib libxxhash libpng)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET libtommath zlib libxxhash libpng)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 
