@@ -4,6 +4,7 @@
 #define PATTERN_PATTERN_H
 
 #include "base/progress.h"
+#include "pattern/quadtree.h"
 #include "pattern/runs.h"
 #include "rule/rule.h"
 #include "rule/topology.h"
@@ -18,6 +19,7 @@ typedef struct pattern_header {
     /* The edges and size that the format gives apart from the rule. Without a size the sides are 0,
      * and without either the kind is TOPOLOGY_UNBOUNDED. */
     topology world;
+    bool is_tree; /* macrocell, which pattern_read_tree reads */
 } pattern_header;
 
 /* True for the likes of "xq4_153", which pattern_open_bytes reads. */
@@ -42,6 +44,11 @@ void pattern_limit_memory(pattern_reader *reader, uint64_t max_memory);
 cw_status pattern_read_cells(pattern_reader *reader, const rule *rule, const topology *topology,
                              const run_sink *sink, cw_error *error);
 
+/* In place of pattern_read_cells, if the header says `is_tree`. It sets up all of `tree`, which the
+ * caller frees; after a failure the tree is empty. */
+cw_status pattern_read_tree(pattern_reader *reader, const rule *rule, quadtree *tree,
+                            cw_error *error);
+
 /* A world, as a file needs to know it. */
 typedef struct pattern {
     const rule *rule;
@@ -49,11 +56,15 @@ typedef struct pattern {
     const char *generation; /* decimal digits */
     cw_box bounds;          /* of the live cells; all 0 when there are none */
     run_source cells;
+    /* If not NULL, a path that takes a tree is written from this, not from `bounds` and `cells`. */
+    const quadtree *tree;
 } pattern;
 
 /* Writes the format that the extension names, whole or not at all; "-" is RLE or RLE3 on standard
  * output. Messages name the file. */
 cw_status pattern_write(const char *path, const pattern *pattern, cw_error *error);
+
+bool pattern_path_takes_tree(const char *path);
 
 /* Fails if pattern_write would refuse this path: for its extension, or for where it points. */
 cw_status pattern_check_path(const char *path, const rule *rule, cw_error *error);

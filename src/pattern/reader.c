@@ -27,7 +27,8 @@ static cw_status read_header(pattern_reader *reader, cw_error *error) {
                          .rule = heading->rule[0] ? heading->rule : default_rule,
                          .rule_line = heading->rule_line,
                          .generation = heading->generation[0] ? heading->generation : NULL,
-                         .world = heading->world};
+                         .world = heading->world,
+                         .is_tree = reader->format == &macrocell_reader};
     return CW_OK;
 }
 
@@ -89,4 +90,17 @@ cw_status pattern_read_cells(pattern_reader *reader, const rule *rule, const top
     TRY(reader->format->read_cells(&reader->input, &reader->heading, &to, error));
     TRY(input_finish(&reader->input, error));
     return clip_finish(&clip, error);
+}
+
+cw_status pattern_read_tree(pattern_reader *reader, const rule *rule, quadtree *tree,
+                            cw_error *error) {
+    input *in = &reader->input;
+    input_begin_progress(in);
+    in->limit = text_limit(reader->format, &(topology){.kind = TOPOLOGY_UNBOUNDED});
+    cw_status status =
+        macrocell_read_tree(in, &reader->heading, rule, reader->max_memory, tree, error)
+            ?: input_finish(in, error);
+    if (status != CW_OK)
+        quadtree_free(tree);
+    return status;
 }

@@ -16,7 +16,7 @@ typedef struct format {
 static const format formats[] = {
     {".rle", 2, true, rle_write},          {".rle3", 3, true, rle_write},
     {".cells", 2, false, plaintext_write}, {".lif", 2, false, life106_write},
-    {".npy", 0, true, npy_write},
+    {".npy", 0, true, npy_write},          {".mc", 2, true, macrocell_write},
 };
 
 static bool ends_in(const char *path, size_t length, const char *ending) {
@@ -43,7 +43,7 @@ static cw_status choose_format(const char *path, const rule *rule, const format 
     const format *found = *chosen = find_format(path, native);
     if (!found)
         return FAIL(error, CW_ERROR_UNSUPPORTED,
-                    "cannot write %s: the name must end in .rle, .cells, .lif, .rle3 or .npy, "
+                    "cannot write %s: the name must end in .rle, .cells, .lif, .mc, .rle3 or .npy, "
                     "with or without .gz",
                     path);
     if (found->dimensions && found->dimensions != dimensions)
@@ -55,6 +55,11 @@ static cw_status choose_format(const char *path, const rule *rule, const format 
                     "cannot write %s: rule %s has %d states, and %s holds 2; use %s or .npy", path,
                     rule->name, rule->states, found->extension, native->extension);
     return CW_OK;
+}
+
+bool pattern_path_takes_tree(const char *path) {
+    const format *found = find_format(path, NULL);
+    return found && found->write == macrocell_write;
 }
 
 cw_status pattern_check_path(const char *path, const rule *rule, cw_error *error) {

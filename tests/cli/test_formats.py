@@ -250,7 +250,7 @@ def test_the_text_that_is_written():
         ("345/2/4:T9,9", "w.lif.gz", "has 4 states, and .lif holds 2; use .rle or .npy"),
         ("4555:T9,9,9", "w.rle", "the world is 3D, and .rle holds 2D patterns; use .rle3"),
         ("Life:T9,9", "w.rle3", "the world is 2D, and .rle3 holds 3D patterns; use .rle "),
-        ("Life:T9,9", "w.gz", "must end in .rle, .cells, .lif, .rle3 or .npy"),
+        ("Life:T9,9", "w.gz", "must end in .rle, .cells, .lif, .mc, .rle3 or .npy"),
     ],
 )
 def test_a_format_that_cannot_hold_the_world_is_refused_before_the_run(rule, name, says):

@@ -4,7 +4,7 @@ if(CELLWARP_FUZZ)
   set(parsers fuzz_parsers)
   file(GLOB sources CONFIGURE_DEPENDS ../../src/base/*.c ../../src/rule/*.c ../../src/pattern/*.c
        ../../src/pattern/formats/*.c)
-  list(FILTER sources EXCLUDE REGEX "/(circuit[a-z_]*|noise|soup|sized|version)\\.c$")
+  list(FILTER sources EXCLUDE REGEX "/(circuit[a-z_]*|noise|soup|sized|blocks[a-z_]*|version)\\.c$")
   add_library(fuzz_parsers STATIC ${sources})
   target_include_directories(fuzz_parsers PUBLIC ../../src ../../include)
   target_link_libraries(fuzz_parsers PUBLIC z m)

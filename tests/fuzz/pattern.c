@@ -2,6 +2,7 @@
  * runs that are sorted, apart, inside the world and in the rule's states. */
 #include <string.h>
 
+#include "base/error.h"
 #include "fuzz.h"
 #include "pattern/pattern.h"
 
@@ -9,10 +10,10 @@ typedef struct world {
     rule rule;
     topology topology;
     cell_run last;
+    int runs;
 } world;
 
 static cw_status check_run(void *context, const cell_run *run, cw_error *error) {
-    (void)error;
     world *world = context;
     const cell_run *last = &world->last;
     REQUIRE(run->length > 0 && run->state > 0 && run->state < world->rule.states);
@@ -26,7 +27,8 @@ static cw_status check_run(void *context, const cell_run *run, cw_error *error) 
         REQUIRE(run->z >= box.z && run->z < box.z + box.depth);
     }
     world->last = *run;
-    return CW_OK;
+    /* A few nodes of macrocell can hold any number of cells. */
+    return ++world->runs < 20000 ? CW_OK : FAIL(error, CW_CANCELLED, "enough runs");
 }
 
 /* The file's own world, or else one of three that its size picks. */
@@ -51,7 +53,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     if (status == CW_OK && is_ours) {
         world world = {0};
         choose_world(pattern_get_header(reader), size, &world);
-        pattern_limit_memory(reader, 1 << 28);
+        pattern_limit_memory(reader, 1 << 24);
         status = pattern_read_cells(reader, &world.rule, &world.topology,
                                     &(run_sink){check_run, &world}, &error);
     }

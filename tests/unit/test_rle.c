@@ -168,7 +168,6 @@ static void malformed_files_are_refused_with_the_place(void **state) {
 static void other_content_is_never_read_as_cells(void **state) {
     (void)state;
     static const char *const cases[][2] = {
-        {"[M2] (golly)\n.*$..*$***$\n", "macrocell"},
         {"\n<!DOCTYPE html>\n" HEADER GLIDER, "HTML"},
         {"\x01\x02\n" HEADER GLIDER, "binary data"},
         {"404: Not Found", "not a pattern file"},

@@ -4,7 +4,7 @@
 #include "pattern/formats/scan.h"
 
 #define FORMATS_READ                                                                               \
-    "cellwarp reads RLE, plaintext, Life 1.05 and 1.06, MCell, apgcodes, RLE3 and .npy"
+    "cellwarp reads RLE, plaintext, Life 1.05 and 1.06, macrocell, MCell, apgcodes, RLE3 and .npy"
 #define LIVE_CELLS "O*oXx"
 
 static const struct {
@@ -131,29 +131,27 @@ static const format_reader *judge_cells(const char *line, const evidence *seen, 
     return is_row(text) || seen->named ? judge_picture(line, seen, heading) : NULL;
 }
 
-static cw_status judge_lines(const input *in, const format_reader **format, heading *heading,
-                             cw_error *error) {
+static void judge_lines(const input *in, const format_reader **format, heading *heading) {
     evidence seen = {.goes_on = !in->exhausted};
     bool is_rle = rle_follows(in->at);
     const char *line = in->at;
     for (; *line && seen.titles <= MAX_TITLE_LINES; line = next_line(line)) {
         const char *text = after_blanks(line);
         heading->title_end = input_offset(in, line);
-        if (starts_with(text, "[M2]"))
-            return FAIL(error, CW_ERROR_UNSUPPORTED,
-                        "the macrocell format is not supported yet; " FORMATS_READ);
         if (rle_is_header_line(text))
-            return CW_OK;
-        if (starts_with(text, "#MCell") || (!is_rle && is_mcell_line(text)))
+            return;
+        if (starts_with(text, "[M2]"))
+            *format = &macrocell_reader;
+        else if (starts_with(text, "#MCell") || (!is_rle && is_mcell_line(text)))
             *format = &mcell_reader;
         else if (is_comment(text))
             note_comment(text, &seen);
         else if (*text == '<' && !is_rle)
-            return CW_OK;
+            return;
         else if (!ends_line(text) && (is_rle || !(*format = judge_cells(line, &seen, heading))))
             seen.titles++;
         if (*format)
-            return CW_OK;
+            return;
     }
     /* Nothing but comments, as far as the window reaches. */
     if (!is_rle && !seen.titles && seen.has_bang_comment)
@@ -161,7 +159,6 @@ static cw_status judge_lines(const input *in, const format_reader **format, head
     if (!is_rle && seen.named)
         *format = seen.named;
     heading->has_dots = true;
-    return CW_OK;
 }
 
 cw_status detect_format(const input *in, const format_reader **format, heading *heading,
@@ -183,7 +180,7 @@ cw_status detect_format(const input *in, const format_reader **format, heading *
     } else {
         error_set(otherwise, "not a pattern file: it has no header such as \"x = 3, y = 3\" and no "
                              "cells such as \"bo$2bo$3o!\" or \".O.\"; " FORMATS_READ);
-        TRY(judge_lines(in, format, heading, error));
+        judge_lines(in, format, heading);
     }
     *format = *format ?: &rle_reader;
     return CW_OK;

@@ -1,5 +1,4 @@
-/* What each file format provides: a reader in two steps, and perhaps a writer. Macrocell will add a
- * third kind of step beside `read_cells`, which hands over a quadtree instead of runs. */
+/* What each file format provides: a reader in two steps, and perhaps a writer. */
 #ifndef PATTERN_FORMATS_FORMAT_H
 #define PATTERN_FORMATS_FORMAT_H
 
@@ -57,11 +56,16 @@ typedef struct format_reader {
 
 /* RLE3 is a dialect of RLE. */
 extern const format_reader rle_reader, plaintext_reader, life105_reader, life106_reader,
-    mcell_reader, apgcode_reader, npy_reader;
+    mcell_reader, apgcode_reader, npy_reader, macrocell_reader;
+
+/* In place of `read_cells`. Free the tree even if this fails. */
+cw_status macrocell_read_tree(input *in, const heading *heading, const rule *rule,
+                              uint64_t max_memory, quadtree *tree, cw_error *error);
 
 cw_status rle_write(output_file *file, const pattern *pattern, cw_error *error);
 cw_status plaintext_write(output_file *file, const pattern *pattern, cw_error *error);
 cw_status life106_write(output_file *file, const pattern *pattern, cw_error *error);
+cw_status macrocell_write(output_file *file, const pattern *pattern, cw_error *error);
 cw_status npy_write(output_file *file, const pattern *pattern, cw_error *error);
 
 #endif

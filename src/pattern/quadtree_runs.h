@@ -1,0 +1,29 @@
+/* Between a quadtree and a stream of runs. */
+#ifndef PATTERN_QUADTREE_RUNS_H
+#define PATTERN_QUADTREE_RUNS_H
+
+#include "base/progress.h"
+#include "pattern/clip.h"
+#include "pattern/quadtree.h"
+
+/* Sends the cells to the clip's sink, unless some lie outside it. Then it only counts those, in a
+ * time that grows with the nodes and not with the cells. `max_memory` may be 0, and `progress`
+ * NULL. */
+cw_status quadtree_send_runs(const quadtree *tree, clip *clip, uint64_t max_memory,
+                             progress *progress, cw_error *error);
+
+/* Fills an empty tree, sharing equal squares. Its root is never a leaf. */
+cw_status quadtree_receive_runs(quadtree *tree, const run_source *source, cw_error *error);
+
+static inline int quadtree_leaf_state(const uint64_t *words, int planes, int x, int y) {
+    int state = 0;
+    for (int plane = 0; plane < planes; plane++)
+        state |= (int)(words[plane] >> (8 * y + x) & 1) << plane;
+    return state;
+}
+
+static inline const uint64_t *quadtree_leaf_words(const quadtree *tree, uint32_t node) {
+    return tree->leaves + (size_t)tree->nodes[node].leaf * (size_t)tree->planes;
+}
+
+#endif
