@@ -110,6 +110,11 @@ void *memory_map(size_t bytes) {
     return memory;
 }
 
+void *memory_remap(void *memory, size_t bytes, size_t new_bytes) {
+    void *moved = mremap(memory, bytes, new_bytes, MREMAP_MAYMOVE);
+    return moved == MAP_FAILED ? NULL : moved;
+}
+
 void memory_unmap(void *memory, size_t bytes) {
     if (memory)
         munmap(memory, bytes);

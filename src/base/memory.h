@@ -15,6 +15,8 @@ cw_status memory_check(const char *what, double bytes, const char *where, uint64
 /* Zeroed, page-aligned memory for big arrays, on huge pages where the system has them. NULL if
  * there is none. Untouched pages cost nothing. */
 void *memory_map(size_t bytes);
+/* Resizes a mapping without copying it; it moves only to grow. NULL leaves it as it was. */
+void *memory_remap(void *memory, size_t bytes, size_t new_bytes);
 void memory_unmap(void *memory, size_t bytes);
 
 #endif

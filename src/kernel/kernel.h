@@ -79,6 +79,14 @@ typedef struct volume_march volume_march;
 typedef void step_volume_fn(const volume *world, const volume_march *march, const uint64_t *from,
                             uint64_t *to, void *scratch);
 
+/* Takes some of the sparse engine's bricks through a round (sparse.h). */
+typedef struct brick_round brick_round;
+typedef void step_bricks_fn(const brick_round *round, const uint32_t *bricks, size_t count);
+
+/* Says whether a brick's window has cells. If so, `rows` gets what the round would make of the
+ * brick, as plain rows, a plane after the other. It may be NULL. */
+typedef bool view_brick_fn(const brick_round *round, uint32_t brick, uint32_t *rows);
+
 typedef struct kernels {
     int lanes;
     load_row_fn *load_row;
@@ -86,6 +94,8 @@ typedef struct kernels {
     step_rows_fn *step_life, *step_totalistic, *step_any_rule;
     step_mixed_fn *step_mixed;
     blend_fn *blend;
+    step_bricks_fn *step_bricks;
+    view_brick_fn *view_brick;
     run_circuit_fn *run_circuit;
     advance_states_fn *advance_states;
     step_volume_fn *step_volume;

@@ -1,0 +1,337 @@
+/* The sparse engine against the dense reference, in a world too large for its edges to matter. */
+#include "dense/cells.h"
+#include "pattern/hash.h"
+#include "sparse/sparse.h"
+#include "support/families.h"
+#include "support/testing.h"
+
+enum {
+    SIDE = 4 * BLOCK_CELLS, /* of the reference, whose middle four blocks get cells */
+    MAX_GENERATIONS = BLOCK_CELLS - 1,
+};
+
+static const uint64_t PLENTY = UINT64_C(1) << 30;
+
+static plane *make_plane(rule rule, cpu_isa isa, int threads, uint64_t max_memory) {
+    plane_setup setup = {.rule = rule, .isa = isa, .max_memory = max_memory};
+    plane *made;
+    assert_ok(pool_create(threads, &setup.pool, &error));
+    assert_ok(plane_create(&sparse_engine, &setup, &made, &error));
+    return made;
+}
+
+static plane *make_plain(const char *rule, int threads, uint64_t max_memory) {
+    cpu_isa isa;
+    assert_ok(cpu_choose_isa(&isa, &error));
+    return make_plane(parsed_rule(rule), isa, threads, max_memory);
+}
+
+static void free_plane(plane *plane) {
+    pool *pool = plane->setup.pool;
+    plane_destroy(plane);
+    pool_destroy(pool);
+}
+
+/* Counts `left` down by the generations that were taken. */
+static cw_status try_step(plane *plane, uint64_t *left, cw_error *error) {
+    mp_int wanted, taken;
+    assert_int_equal(mp_init_multi(&wanted, &taken, NULL), MP_OKAY);
+    cw_status status = CW_OK;
+    while (*left && status == CW_OK) {
+        mp_set_u64(&wanted, *left);
+        status = plane_advance(plane, &wanted, &taken, NULL, 0, error);
+        if (status == CW_OK) {
+            assert_in_range(mp_get_mag_u64(&taken), 1, *left);
+            *left -= mp_get_mag_u64(&taken);
+        }
+    }
+    mp_clear_multi(&wanted, &taken, NULL);
+    return status;
+}
+
+static void step(plane *plane, uint64_t generations) {
+    assert_ok(try_step(plane, &generations, &error));
+}
+
+static dense_census census_of(plane *plane) {
+    plane_census census;
+    assert_ok(plane_census_init(&census, &error));
+    assert_ok(sparse_engine.take_census(plane, &census, &error));
+    const dense_census plain = {mp_get_mag_u64(&census.population),
+                                {mp_get_i64(&census.x), mp_get_i64(&census.y), 0,
+                                 mp_get_i64(&census.width), mp_get_i64(&census.height), 0},
+                                census.hash};
+    plane_census_free(&census);
+    return plain;
+}
+
+static void assert_same_census(dense_census got, dense_census expected) {
+    assert_int_equal(got.population, expected.population);
+    assert_int_equal(got.hash, expected.hash);
+    assert_int_equal(got.bounds.x, expected.bounds.x);
+    assert_int_equal(got.bounds.y, expected.bounds.y);
+    assert_int_equal(got.bounds.width, expected.bounds.width);
+    assert_int_equal(got.bounds.height, expected.bounds.height);
+}
+
+static void put_rows(plane *plane, int64_t x, int64_t y, uint64_t a, uint64_t b, uint64_t c) {
+    const cell_block block = {x, y, {{a, b, c}}};
+    assert_ok(sparse_engine.put_block(plane, &block, &error));
+}
+
+static cw_status put_soup(plane *plane, int64_t side, cw_error *error) {
+    dice dice = {.seed = 7};
+    cell_block block = {0};
+    for (block.y = 0; block.y < side; block.y += BLOCK_CELLS) {
+        for (block.x = 0; block.x < side; block.x += BLOCK_CELLS) {
+            for (int row = 0; row < BLOCK_CELLS; row++)
+                block.rows[0][row] = roll_bits(&dice);
+            TRY(sparse_engine.put_block(plane, &block, error));
+        }
+    }
+    return CW_OK;
+}
+
+/* A plane and a reference whose top left cell is the plane's (x, y). */
+typedef struct twins {
+    plane *plane;
+    dense_grid *grid;
+    int64_t x, y;
+    uint8_t sent[SIDE][SIDE];
+} twins;
+
+static uint8_t state_in(const cell_block *block, int planes, int x, int y) {
+    unsigned state = 0;
+    for (int plane = 0; plane < planes; plane++)
+        state |= (unsigned)(block->rows[plane][y] >> x & 1) << plane;
+    return (uint8_t)state;
+}
+
+static void put_random_block(twins *both, dice *dice) {
+    const int64_t x = BLOCK_CELLS * roll(dice, 1, 2), y = BLOCK_CELLS * roll(dice, 1, 2);
+    cell_block block = {.x = both->x + x, .y = both->y + y};
+    uint8_t states[BLOCK_CELLS][BLOCK_CELLS] = {0};
+    for (int64_t patches = roll(dice, 0, 4); patches > 0; patches--) {
+        const int64_t size = roll(dice, 0, 4) ? roll(dice, 1, 7) : roll(dice, 8, BLOCK_CELLS);
+        const int64_t left = roll(dice, 0, BLOCK_CELLS - size),
+                      top = roll(dice, 0, BLOCK_CELLS - size);
+        for (int64_t i = 0; i < size * size; i++)
+            states[top + i / size][left + i % size] =
+                (uint8_t)roll(dice, 0, roll(dice, 0, 3) ? 1 : both->plane->setup.rule.states - 1);
+    }
+    for (int plane = 0; plane < both->plane->planes; plane++)
+        for (int row = 0; row < BLOCK_CELLS; row++)
+            for (int column = 0; column < BLOCK_CELLS; column++)
+                block.rows[plane][row] |= (uint64_t)(states[row][column] >> plane & 1) << column;
+    const cw_box box = {
+        both->grid->extent.x + x, both->grid->extent.y + y, 0, BLOCK_CELLS, BLOCK_CELLS, 1};
+    assert_ok(dense_write_box(both->grid, &box, states[0], &error));
+    assert_ok(sparse_engine.put_block(both->plane, &block, &error));
+}
+
+static cw_status receive_block(void *context, const cell_block *block, cw_error *error) {
+    twins *both = context;
+    const int64_t left = block->x - both->x, top = block->y - both->y;
+    assert_in_range(left, 0, SIDE - BLOCK_CELLS);
+    assert_in_range(top, 0, SIDE - BLOCK_CELLS);
+    unsigned any = 0, sent_before = 0;
+    for (int y = 0; y < BLOCK_CELLS; y++) {
+        for (int x = 0; x < BLOCK_CELLS; x++) {
+            sent_before |= both->sent[top + y][left + x];
+            any |= both->sent[top + y][left + x] = state_in(block, both->plane->planes, x, y);
+        }
+    }
+    assert_true(any && !sent_before);
+    cell_block read = {.x = block->x, .y = block->y};
+    TRY(sparse_engine.get_block(both->plane, &read, error));
+    assert_memory_equal(read.rows, block->rows, (size_t)both->plane->planes * sizeof read.rows[0]);
+    return CW_OK;
+}
+
+static void compare(twins *both) {
+    static uint8_t expected[SIDE][SIDE];
+    const cw_box *extent = &both->grid->extent;
+    assert_ok(dense_read_box(both->grid, extent, expected[0], &error));
+    memset(both->sent, 0, sizeof both->sent);
+    assert_ok(sparse_engine.send_blocks(both->plane, &(block_sink){receive_block, both}, &error));
+    if (memcmp(both->sent, expected, sizeof expected) != 0)
+        fail_msg("%s differs at generation %lu", both->plane->setup.rule.name,
+                 both->grid->generation);
+    dense_census census;
+    assert_ok(dense_take_census(both->grid, &census, NULL, &error));
+    if (census.population) {
+        census.bounds.x += both->x - extent->x;
+        census.bounds.y += both->y - extent->y;
+        census.hash =
+            hash_multiply(census.hash, hash_at(both->x - extent->x, both->y - extent->y, 0));
+    }
+    assert_same_census(census_of(both->plane), census);
+}
+
+static void check_random_case(dice *dice, rule rule, cpu_isa isa) {
+    static const int64_t far[] = {0, 0, INT64_C(1) << 40, BLOCK_REACH - 1024, 1024 - BLOCK_REACH};
+    static twins both;
+    both.plane = make_plane(rule, isa, (int)roll(dice, 1, 3), PLENTY);
+    both.x = PICK(dice, far) + BLOCK_CELLS * roll(dice, -8, 4);
+    both.y = PICK(dice, far) + BLOCK_CELLS * roll(dice, -8, 4);
+    const dense_setup setup = {.rule = rule,
+                               .topology = {.kind = TOPOLOGY_PLANE, .width = SIDE, .height = SIDE},
+                               .pool = both.plane->setup.pool};
+    assert_ok(dense_create(&dense_reference, &setup, &both.grid, &error));
+    for (int64_t left = roll(dice, 4, MAX_GENERATIONS), call = 0; left > 0; call++) {
+        if (call == 0 || roll(dice, 0, 5) == 0) {
+            both.grid->generation = (uint64_t)roll(dice, 0, 1);
+            both.plane->odd = both.grid->generation;
+        }
+        for (int64_t puts = call ? roll(dice, -2, 1) : 4; puts > 0; puts--)
+            put_random_block(&both, dice);
+        const int64_t generations = roll(dice, 1, roll(dice, 0, 2) ? left : MIN(left, 2));
+        step(both.plane, (uint64_t)generations);
+        assert_ok(dense_step(both.grid, (uint64_t)generations, NULL, &error));
+        compare(&both);
+        left -= generations;
+    }
+    dense_destroy(both.grid);
+    free_plane(both.plane);
+}
+
+static void every_family_matches_the_reference(void **state) {
+    (void)state;
+    static const char *const rules[] = {
+        "B3/S23", "B3/S23", "B3/S23", "B36/S23", "23/3/3", "B03/S2", "B0123478/S01234678"};
+    dice dice = {.seed = 1};
+    for (cpu_isa isa = CPU_BASELINE; isa < CPU_ISA_COUNT; isa++) {
+        for (int i = 0; cpu_supports(isa) && i < case_count(21); i++) {
+            family_case test;
+            random_family_case(&dice, i % 4, SIDE, SIDE, &test);
+            check_random_case(&dice, test.dense.setup.rule, isa);
+            check_random_case(&dice, parsed_rule(rules[(size_t)i % COUNT_OF(rules)]), isa);
+        }
+    }
+}
+
+static void methuselahs_settle_as_published(void **state) {
+    (void)state;
+    plane *pentomino = make_plain("B3/S23", 1, PLENTY), *acorn = make_plain("B3/S23", 1, PLENTY);
+    put_rows(pentomino, 0, 0, 6, 3, 2);
+    for (int generation = 0; generation < 1103; generation++)
+        step(pentomino, 1);
+    assert_int_equal(census_of(pentomino).population, 116);
+    put_rows(acorn, -64, -64, 0x02, 0x08, 0x73);
+    step(acorn, 5206);
+    assert_int_equal(census_of(acorn).population, 633);
+    free_plane(pentomino);
+    free_plane(acorn);
+}
+
+static void threads_do_not_change_the_result(void **state) {
+    (void)state;
+    static const char *const rules[] = {"B3/S23", "/2/3"};
+    for (size_t i = 0; i < COUNT_OF(rules); i++) {
+        plane *alone = make_plain(rules[i], 1, PLENTY), *shared = make_plain(rules[i], 3, PLENTY);
+        assert_ok(put_soup(alone, 1280, &error));
+        assert_ok(put_soup(shared, 1280, &error));
+        step(alone, 61);
+        step(shared, 61);
+        assert_same_census(census_of(shared), census_of(alone));
+        free_plane(alone);
+        free_plane(shared);
+    }
+}
+
+static void a_sleeping_world_takes_any_count_at_once(void **state) {
+    (void)state;
+    plane *plane = make_plain("B3/S23", 1, PLENTY);
+    put_rows(plane, 0, 0, 0, 7, 0);
+    mp_int wanted, taken;
+    assert_int_equal(mp_init_multi(&wanted, &taken, NULL), MP_OKAY);
+    assert_int_equal(mp_2expt(&wanted, 200), MP_OKAY);
+    assert_int_equal(mp_add_d(&wanted, 1, &wanted), MP_OKAY);
+    for (int call = 0; call < 3; call++) {
+        assert_ok(plane_advance(plane, &wanted, &taken, NULL, 0, &error));
+        assert_int_equal(mp_cmp(&taken, &wanted), MP_EQ);
+        assert_int_equal(census_of(plane).bounds.width, call % 2 ? 3 : 1);
+    }
+    mp_clear_multi(&wanted, &taken, NULL);
+    free_plane(plane);
+}
+
+static void a_glider_flies_among_sleepers(void **state) {
+    (void)state;
+    plane *plane = make_plain("B3/S23", 1, PLENTY);
+    for (int64_t i = 1; i <= 2000; i++)
+        put_rows(plane, -BLOCK_CELLS * i, 0, 3, 3, 0);
+    put_rows(plane, 0, 0, 2, 4, 7);
+    step(plane, 40000);
+    const dense_census census = census_of(plane);
+    assert_int_equal(census.population, 8005);
+    assert_int_equal(census.bounds.height, 10003);
+    assert_true(sparse_engine.load(plane).active_blocks < 2);
+    free_plane(plane);
+}
+
+static void empty_bricks_are_freed(void **state) {
+    (void)state;
+    plane *glider = make_plain("B3/S23", 1, 32 << 10), *dying = make_plain("B/S", 1, PLENTY);
+    put_rows(glider, 0, 0, 2, 4, 7);
+    step(glider, 100000);
+    assert_int_equal(census_of(glider).bounds.x, 25000);
+    const uint64_t bytes_when_empty = sparse_engine.load(dying).bytes;
+    assert_ok(put_soup(dying, 512, &error));
+    step(dying, 10);
+    assert_int_equal(sparse_engine.load(dying).bytes, bytes_when_empty);
+    assert_same_census(census_of(dying), (dense_census){0});
+    free_plane(glider);
+    free_plane(dying);
+}
+
+static void the_memory_cap_leaves_the_cells_whole(void **state) {
+    (void)state;
+    const uint64_t cap = 100 << 10, wanted = 10000;
+    plane *capped = make_plain("B2/S", 1, cap), *roomy = make_plain("B2/S", 1, PLENTY);
+    assert_ok(put_soup(capped, BLOCK_CELLS, &error));
+    assert_ok(put_soup(roomy, BLOCK_CELLS, &error));
+    uint64_t left = wanted;
+    assert_fails(try_step(capped, &left, &error), CW_ERROR_MEMORY, "cap");
+    assert_true(sparse_engine.load(capped).bytes <= cap);
+    step(roomy, wanted - left);
+    assert_same_census(census_of(capped), census_of(roomy));
+
+    cell_block block = {0};
+    memset(block.rows, 0xff, sizeof block.rows);
+    for (block.x = 1 << 20; sparse_engine.put_block(capped, &block, NULL) == CW_OK; block.x *= 2)
+        assert_ok(sparse_engine.put_block(roomy, &block, &error));
+    assert_same_census(census_of(capped), census_of(roomy));
+    free_plane(capped);
+    free_plane(roomy);
+}
+
+static cw_status ignore_block(void *context, const cell_block *block, cw_error *error) {
+    (void)context, (void)block, (void)error;
+    return CW_OK;
+}
+
+static void cells_past_the_reach_are_not_sent(void **state) {
+    (void)state;
+    plane *plane = make_plain("B3/S23", 1, PLENTY);
+    put_rows(plane, BLOCK_REACH - BLOCK_CELLS, 0, 2, 4, 7);
+    step(plane, 400);
+    assert_int_equal(census_of(plane).bounds.x, BLOCK_REACH - BLOCK_CELLS + 100);
+    assert_fails(sparse_engine.send_blocks(plane, &(block_sink){ignore_block, NULL}, &error),
+                 CW_ERROR_UNSUPPORTED, "2^62");
+    free_plane(plane);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_family_matches_the_reference),
+        cmocka_unit_test(methuselahs_settle_as_published),
+        cmocka_unit_test(threads_do_not_change_the_result),
+        cmocka_unit_test(a_sleeping_world_takes_any_count_at_once),
+        cmocka_unit_test(a_glider_flies_among_sleepers),
+        cmocka_unit_test(empty_bricks_are_freed),
+        cmocka_unit_test(the_memory_cap_leaves_the_cells_whole),
+        cmocka_unit_test(cells_past_the_reach_are_not_sent),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL) != 0;
+}
