@@ -9,6 +9,7 @@
 #define KERNEL_KERNEL_H
 
 #include "base/cpu.h"
+#include "kernel/leaf.h"
 #include "kernel/program.h"
 
 enum {
@@ -99,6 +100,7 @@ typedef struct kernels {
     run_circuit_fn *run_circuit;
     advance_states_fn *advance_states;
     step_volume_fn *step_volume;
+    step_leaves_fn *step_leaves;
 } kernels;
 
 const kernels *kernels_for(cpu_isa isa);

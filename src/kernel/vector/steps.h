@@ -5,6 +5,7 @@
 #include "kernel/kernel.h"
 #include "kernel/vector/vector.h"
 
+step_leaves_fn PER_ISA(step_leaves);
 load_row_fn PER_ISA(load_row);
 set_ghosts_fn PER_ISA(set_ghosts);
 step_rows_fn PER_ISA(step_life), PER_ISA(step_totalistic), PER_ISA(step_any_rule);

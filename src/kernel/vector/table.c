@@ -2,6 +2,7 @@
 
 const kernels PER_ISA(kernels) = {
     .lanes = LANES,
+    .step_leaves = PER_ISA(step_leaves),
     .load_row = PER_ISA(load_row),
     .set_ghosts = PER_ISA(set_ghosts),
     .step_life = PER_ISA(step_life),

@@ -1,0 +1,153 @@
+/* Keeping the store under the cap: it grows while it may, and then garbage is collected. */
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/numbers.h"
+#include "hashlife/marks.h"
+#include "hashlife/universe.h"
+
+enum {
+    FIRST_CAPACITY = 512,
+    MAX_CAPACITY = 1 << 30,
+};
+
+/* Shares of the cap. A collection keeps results only up to the first. Past the second, the store is
+ * full; a pattern that needs that much would leave no time for anything but collections. */
+static const double MOST_KEPT = 0.6, MOST_USED = 0.85;
+
+typedef struct counts {
+    uint64_t nodes, leaves;
+} counts;
+
+static double bytes_of(const store *store, counts counts) {
+    return (double)(shelf_bytes(&store->nodes, counts.nodes) +
+                    shelf_bytes(&store->leaves, counts.leaves));
+}
+
+static counts counts_with(const store *store, counts more) {
+    return (counts){store->nodes.count + more.nodes, store->leaves.count + more.leaves};
+}
+
+static bool fits(const universe *universe, counts counts, double share) {
+    return bytes_of(&universe->store, counts) <= share * (double)universe->base.setup.max_memory &&
+           (double)MAX(counts.nodes, counts.leaves) <= share * MAX_CAPACITY;
+}
+
+/* The newest nodes are the likeliest to be wanted again. */
+static void mark(const universe *universe, uint32_t newest, bool with_results, marks *marks) {
+    const store *store = &universe->store;
+    marks_clear(marks);
+    for (square name = store->nodes.count - newest; name < store->nodes.count; name++)
+        marks_add(marks, name, with_results);
+    marks_add(marks, universe->cells.root, with_results);
+    for (const held *hold = universe->held; hold; hold = hold->next) {
+        for (size_t i = 0; i < hold->count; i++) {
+            const square name = hold->names[i];
+            marks_add(marks, name, with_results);
+            if (name < FIRST_MARKER)
+                marks_add(marks, store_node(store, name)->result, with_results);
+        }
+    }
+}
+
+static square renamed(const marks *marks, square name) {
+    if (is_marker(name))
+        return name;
+    const uint32_t rank = marks_rank(marks, name);
+    return name & LEAF_FLAG ? (rank - marks->nodes) | LEAF_FLAG : rank;
+}
+
+/* Slides the marked squares together, in their order. The index is then out of date. */
+static void compact(universe *universe, const marks *marks) {
+    store *store = &universe->store;
+    for (square name = 1, kept = 1; name < store->nodes.count; name++) {
+        if (!marks_has(marks, name))
+            continue;
+        node moved = *store_node(store, name);
+        for (int i = 0; i < 4; i++)
+            moved.children.of[i] = renamed(marks, moved.children.of[i]);
+        const bool is_lost = !is_marker(moved.result) && !marks_has(marks, moved.result);
+        moved.result = is_lost ? RESULT_UNKNOWN : renamed(marks, moved.result);
+        *store_node(store, kept++) = moved;
+    }
+    char *const leaves = store->leaves.items;
+    const size_t leaf_bytes = store->leaves.item_bytes;
+    for (uint32_t number = 1, kept = 1; number < store->leaves.count; number++)
+        if (marks_has(marks, number | LEAF_FLAG))
+            memmove(leaves + kept++ * leaf_bytes, leaves + number * leaf_bytes, leaf_bytes);
+    store->nodes.count = marks->nodes;
+    store->leaves.count = marks->leaves;
+
+    universe->cells.root = renamed(marks, universe->cells.root);
+    for (const held *hold = universe->held; hold; hold = hold->next)
+        for (size_t i = 0; i < hold->count; i++)
+            hold->names[i] = renamed(marks, hold->names[i]);
+}
+
+static cw_status collect(universe *universe, counts more, cw_error *error) {
+    marks marks;
+    TRY(marks_init(&marks, &universe->store, error));
+    const struct {
+        uint32_t newest;
+        bool with_results;
+    } tries[] = {{universe->store.nodes.count / 4, true}, {0, true}, {0, false}};
+    for (size_t i = 0; i < COUNT_OF(tries); i++) {
+        mark(universe, tries[i].newest, tries[i].with_results, &marks);
+        if (fits(universe, (counts){marks.nodes + more.nodes, marks.leaves + more.leaves},
+                 MOST_KEPT))
+            break;
+    }
+    marks_number(&marks);
+    compact(universe, &marks);
+    marks_free(&marks);
+    universe->collections++;
+    return CW_OK;
+}
+
+/* What is needed, and the rest of the cap shared out in the proportions of `use`. */
+static counts share_out(const universe *universe, counts needed, counts use) {
+    const store *store = &universe->store;
+    const double spare = (double)universe->base.setup.max_memory - bytes_of(store, needed);
+    const double scale = MIN(spare / bytes_of(store, use), 2);
+    return (counts){MIN(needed.nodes + (uint64_t)(scale * (double)use.nodes), MAX_CAPACITY),
+                    MIN(needed.leaves + (uint64_t)(scale * (double)use.leaves), MAX_CAPACITY)};
+}
+
+static cw_status resize(store *store, counts capacities, bool must_index, cw_error *error) {
+    shelf *const shelves[] = {&store->nodes, &store->leaves};
+    const uint64_t wanted[] = {capacities.nodes, capacities.leaves};
+    const int shrinking = capacities.leaves < store->leaves.capacity;
+    bool resized = true;
+    for (int turn = 0; turn < 2; turn++) {
+        const int i = turn ^ shrinking;
+        if (must_index || wanted[i] != shelves[i]->capacity)
+            resized &= store_resize(store, shelves[i], (uint32_t)wanted[i]);
+    }
+    return resized ? CW_OK : FAIL_MEMORY(error);
+}
+
+static uint64_t grown(const shelf *shelf, uint64_t needed) {
+    return needed <= shelf->capacity ? shelf->capacity
+                                     : MAX(MAX(needed, FIRST_CAPACITY), 2 * shelf->capacity);
+}
+
+cw_status universe_make_room(universe *universe, uint32_t nodes, uint32_t leaves, cw_error *error) {
+    store *store = &universe->store;
+    const counts more = {nodes, leaves}, use = counts_with(store, more);
+    const counts doubled = {grown(&store->nodes, use.nodes), grown(&store->leaves, use.leaves)};
+    if (fits(universe, doubled, 1))
+        return resize(store, doubled, false, error);
+    if (fits(universe, use, MOST_USED))
+        return resize(store, share_out(universe, use, use), false, error);
+
+    if (store->nodes.capacity)
+        TRY(collect(universe, more, error));
+    const counts needed = counts_with(store, more);
+    if (fits(universe, needed, MOST_USED))
+        return resize(store, share_out(universe, needed, use), true, error);
+    if (store->nodes.capacity)
+        TRY(resize(store, (counts){store->nodes.capacity, store->leaves.capacity}, true, error));
+    TRY(memory_check("the pattern", bytes_of(store, needed) / MOST_USED, "", UINT64_MAX,
+                     universe->base.setup.max_memory, error));
+    return FAIL(error, CW_ERROR_MEMORY, "the pattern has too many distinct squares for HashLife");
+}

@@ -1,0 +1,182 @@
+#include "hashlife/store.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/numbers.h"
+
+#define INLINE static inline __attribute__((always_inline))
+
+enum {
+    SLOTS_PER_ITEM = 2,
+    KEY_WORDS = sizeof(quad) / sizeof(uint64_t),
+    INDEX_BATCH = 64,
+};
+
+INLINE uint64_t word_at(const void *key, int i) {
+    uint64_t word;
+    memcpy(&word, (const char *)key + (size_t)i * sizeof word, sizeof word);
+    return word;
+}
+
+INLINE uint64_t fold(uint64_t a, uint64_t b) {
+    unsigned __int128 product = (unsigned __int128)a * b;
+    return (uint64_t)product ^ (uint64_t)(product >> 64);
+}
+
+INLINE uint64_t hash_key(const void *key, int words) {
+    uint64_t hash = 0;
+    for (int i = 0; i < words; i += 2)
+        hash = fold(word_at(key, i) ^ hash, UINT64_C(0x9e3779b97f4a7c15)) +
+               fold(word_at(key, i + 1), UINT64_C(0xd6e8feb86659fd93));
+    return hash * UINT64_C(0xa0761d6478bd642f);
+}
+
+INLINE uint32_t home_of(const shelf *shelf, uint64_t hash) {
+    return (uint32_t)((hash >> 32) * shelf->slot_count >> 32);
+}
+
+INLINE uint32_t tag_of(const shelf *shelf, uint64_t hash) {
+    return (uint32_t)hash & ~shelf->number_mask;
+}
+
+INLINE uint32_t next_slot(const shelf *shelf, uint32_t at) {
+    return at + 1 == shelf->slot_count ? 0 : at + 1;
+}
+
+INLINE bool same_key(const void *a, const void *b, int words) {
+    uint64_t differences = 0;
+    for (int i = 0; i < words; i++)
+        differences |= word_at(a, i) ^ word_at(b, i);
+    return !differences;
+}
+
+INLINE void find_or_add(shelf *into, const bool of_nodes, const int words, int count,
+                        const void *keys, square *names) {
+    const size_t key_bytes = (size_t)words * sizeof(uint64_t);
+    const size_t item_bytes = of_nodes ? sizeof(node) : key_bytes;
+    shelf shelf = *into;
+    char *const items = shelf.items;
+
+    uint64_t hashes[STORE_MAX_BATCH];
+    int places[STORE_MAX_BATCH], wanted = 0;
+    for (int i = 0; i < count; i++) {
+        const char *key = (const char *)keys + (size_t)i * key_bytes;
+        uint64_t any = 0, hash = hash_key(key, words);
+        for (int k = 0; k < words; k++)
+            any |= word_at(key, k);
+        __builtin_prefetch(&shelf.slots[home_of(&shelf, hash)]);
+        names[i] = 0;
+        hashes[wanted] = hash;
+        places[wanted] = i;
+        wanted += any != 0;
+    }
+    for (int i = 0; i < wanted; i++) {
+        uint32_t number = shelf.slots[home_of(&shelf, hashes[i])] ^ tag_of(&shelf, hashes[i]);
+        __builtin_prefetch(items + (number <= shelf.number_mask ? number : 0) * item_bytes);
+    }
+    for (int i = 0; i < wanted; i++) {
+        const char *key = (const char *)keys + (size_t)places[i] * key_bytes;
+        const uint32_t tag = tag_of(&shelf, hashes[i]);
+        uint32_t number;
+        for (uint32_t at = home_of(&shelf, hashes[i]);; at = next_slot(&shelf, at)) {
+            if (!shelf.slots[at]) {
+                number = shelf.count++;
+                shelf.slots[at] = tag | number;
+                memcpy(items + number * item_bytes, key, key_bytes);
+                if (of_nodes)
+                    ((node *)shelf.items)[number].result = RESULT_UNKNOWN;
+                break;
+            }
+            number = shelf.slots[at] ^ tag;
+            if (number <= shelf.number_mask && same_key(items + number * item_bytes, key, words))
+                break;
+        }
+        names[places[i]] = of_nodes ? number : number | LEAF_FLAG;
+    }
+    into->count = shelf.count;
+}
+
+void store_join(store *store, int count, const quad *children, square *names) {
+    find_or_add(&store->nodes, true, KEY_WORDS, count, children, names);
+}
+
+void store_add_leaves(store *store, int count, const uint64_t *words, square *names) {
+    if (store->leaf_words == LEAF_WORDS)
+        find_or_add(&store->leaves, false, LEAF_WORDS, count, words, names);
+    else
+        find_or_add(&store->leaves, false, store->leaf_words, count, words, names);
+}
+
+INLINE void index_items(const shelf shelf, const int words) {
+    for (uint32_t first = 1; first < shelf.count; first += INDEX_BATCH) {
+        const uint32_t count = MIN(INDEX_BATCH, shelf.count - first);
+        uint64_t hashes[INDEX_BATCH];
+        for (uint32_t i = 0; i < count; i++) {
+            hashes[i] = hash_key((char *)shelf.items + (first + i) * shelf.item_bytes, words);
+            __builtin_prefetch(&shelf.slots[home_of(&shelf, hashes[i])]);
+        }
+        for (uint32_t i = 0; i < count; i++) {
+            uint32_t at = home_of(&shelf, hashes[i]);
+            while (shelf.slots[at])
+                at = next_slot(&shelf, at);
+            shelf.slots[at] = tag_of(&shelf, hashes[i]) | (first + i);
+        }
+    }
+}
+
+static bool remap(void **memory, size_t bytes, size_t new_bytes) {
+    void *moved = *memory ? memory_remap(*memory, bytes, new_bytes) : memory_map(new_bytes);
+    *memory = moved ?: *memory;
+    return moved;
+}
+
+bool store_resize(store *store, shelf *shelf, uint32_t capacity) {
+    const size_t old_index_bytes = shelf->slot_count * sizeof *shelf->slots;
+    const uint32_t slot_count = SLOTS_PER_ITEM * capacity;
+    bool resized = remap((void **)&shelf->slots, old_index_bytes, slot_count * sizeof(uint32_t));
+    if (resized) {
+        shelf->slot_count = slot_count;
+        resized =
+            remap(&shelf->items, shelf->capacity * shelf->item_bytes, capacity * shelf->item_bytes);
+    }
+    if (resized) {
+        shelf->capacity = capacity;
+        shelf->number_mask = UINT32_MAX >> __builtin_clz(capacity - 1);
+    }
+    if (!shelf->items)
+        return false;
+    memset(shelf->slots, 0, MIN(old_index_bytes, shelf->slot_count * sizeof *shelf->slots));
+    if (shelf == &store->nodes)
+        index_items(*shelf, KEY_WORDS);
+    else
+        index_items(*shelf, store->leaf_words);
+    return resized;
+}
+
+uint64_t shelf_bytes(const shelf *shelf, uint64_t capacity) {
+    return capacity * (shelf->item_bytes + SLOTS_PER_ITEM * sizeof *shelf->slots);
+}
+
+uint64_t store_bytes(const store *store) {
+    return shelf_bytes(&store->nodes, store->nodes.capacity) +
+           shelf_bytes(&store->leaves, store->leaves.capacity);
+}
+
+void store_init(store *store, int planes) {
+    *store = (struct store){
+        .nodes = {.item_bytes = sizeof(node), .count = 1},
+        .leaves = {.item_bytes = (size_t)planes * LEAF_WORDS * sizeof(uint64_t), .count = 1},
+        .leaf_words = planes * LEAF_WORDS,
+    };
+}
+
+static void free_shelf(shelf *shelf) {
+    memory_unmap(shelf->items, shelf->capacity * shelf->item_bytes);
+    memory_unmap(shelf->slots, shelf->slot_count * sizeof *shelf->slots);
+}
+
+void store_free(store *store) {
+    free_shelf(&store->nodes);
+    free_shelf(&store->leaves);
+}

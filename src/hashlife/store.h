@@ -1,0 +1,91 @@
+/* Every distinct square of cells, once. Squares sit in the order in which they were made, so those
+ * that are used together lie together, and are found through a flat index of 32-bit slots. */
+#ifndef HASHLIFE_STORE_H
+#define HASHLIFE_STORE_H
+
+#include <cellwarp/common.h>
+
+#include "kernel/leaf.h"
+
+enum {
+    LEAF_LEVEL = 4, /* a square of level n has 2^n cells a side */
+    STORE_MAX_BATCH = 288,
+};
+
+/* Names a node, or with LEAF_FLAG a leaf. 0 is empty space of any size. */
+typedef uint32_t square;
+
+#define LEAF_FLAG UINT32_C(0x80000000)
+/* The values from here to LEAF_FLAG name no square. */
+#define FIRST_MARKER UINT32_C(0x7fff0000)
+#define RESULT_UNKNOWN (LEAF_FLAG - 1)
+#define RESULT_PENDING (LEAF_FLAG - 2)
+
+static inline bool is_marker(square value) {
+    return value - FIRST_MARKER < LEAF_FLAG - FIRST_MARKER;
+}
+
+typedef struct quad {
+    square of[4]; /* north-west, north-east, south-west, south-east */
+} quad;
+
+/* The result of a node of level n is its centre, 2^(n - 2) generations on. That of a shorter step
+ * is kept in a node of its own, whose children are the square and a marker for the step. So results
+ * hold for ever, whatever steps are taken. */
+typedef struct node {
+    quad children;
+    square result;
+} node;
+
+/* Items of one size. Item 0 is empty space. */
+typedef struct shelf {
+    void *items;
+    size_t item_bytes;
+    uint32_t count, capacity;
+    /* 0, or an item's number under `number_mask` and bits of its hash above. */
+    uint32_t *slots;
+    uint32_t slot_count, number_mask;
+} shelf;
+
+typedef struct store {
+    shelf nodes, leaves;
+    int leaf_words;
+} store;
+
+/* It holds nothing until it is resized. */
+void store_init(store *store, int planes);
+void store_free(store *store);
+
+/* What a shelf of this capacity takes. */
+uint64_t shelf_bytes(const shelf *shelf, uint64_t capacity);
+uint64_t store_bytes(const store *store);
+
+/* Also indexes the items anew, even if it fails and keeps the old capacity. */
+bool store_resize(store *store, shelf *shelf, uint32_t capacity);
+
+static inline bool store_has_room(const store *store, uint32_t nodes, uint32_t leaves) {
+    return store->nodes.count + nodes <= store->nodes.capacity &&
+           store->leaves.count + leaves <= store->leaves.capacity;
+}
+
+static inline node *store_node(const store *store, square name) {
+    return (node *)store->nodes.items + name;
+}
+
+static inline const uint64_t *store_leaf(const store *store, square name) {
+    return (uint64_t *)store->leaves.items +
+           (size_t)(name & ~LEAF_FLAG) * (size_t)store->leaf_words;
+}
+
+/* These find or make up to STORE_MAX_BATCH squares, for which there must be room. A batch waits for
+ * memory once, not once for each. */
+void store_join(store *store, int count, const quad *children, square *names);
+void store_add_leaves(store *store, int count, const uint64_t *words, square *names);
+
+static inline square store_join_one(store *store, quad children) {
+    square name;
+    store_join(store, 1, &children, &name);
+    return name;
+}
+
+#endif

@@ -1,0 +1,360 @@
+/* HashLife against the reference, and at sizes that only it can reach. */
+#include "support/testing.h"
+
+#include "hashlife/universe.h"
+#include "pattern/hash.h"
+#include "support/families.h"
+
+enum {
+    SIDE = 3 * BLOCK_CELLS,
+    AMPLE = 1 << 30,
+};
+
+typedef uint8_t picture[SIDE][SIDE];
+
+static const char GLIDER[] = ".o.$..o$ooo", R_PENTOMINO[] = ".oo$oo.$.o.";
+
+static plane *new_plane(rule rule, cpu_isa isa, uint64_t max_memory) {
+    plane *made;
+    const plane_setup setup = {.rule = rule, .isa = isa, .max_memory = max_memory};
+    assert_ok(plane_create(&hashlife_engine, &setup, &made, &error));
+    return made;
+}
+
+static plane *new_life(const char *cells, uint64_t max_memory) {
+    cpu_isa isa;
+    assert_ok(cpu_choose_isa(&isa, &error));
+    plane *life = new_plane(parsed_rule("Life"), isa, max_memory);
+    cell_block block = {0};
+    for (int x = 0, y = 0; *cells; cells++) {
+        block.rows[0][y] |= (uint64_t)(*cells == 'o') << x;
+        y += *cells == '$';
+        x = *cells == '$' ? 0 : x + 1;
+    }
+    assert_ok(hashlife_engine.put_block(life, &block, &error));
+    return life;
+}
+
+static cw_status run(plane *plane, const char *generations, progress *progress, cw_error *error) {
+    mp_int left, taken;
+    assert_int_equal(mp_init_multi(&left, &taken, NULL) ?: mp_read_radix(&left, generations, 10),
+                     0);
+    cw_status status = CW_OK;
+    while (status == CW_OK && !mp_iszero(&left)) {
+        status = plane_advance(plane, &left, &taken, progress, 0, error);
+        assert_int_equal(mp_sub(&left, &taken, &left), MP_OKAY);
+        assert_false(mp_isneg(&left));
+    }
+    mp_clear_multi(&left, &taken, NULL);
+    return status;
+}
+
+typedef struct census_text {
+    char text[400]; /* population, x, y, width, height */
+    uint64_t hash;
+} census_text;
+
+static census_text census_of(plane *plane) {
+    plane_census census;
+    assert_ok(plane_census_init(&census, &error));
+    assert_ok(hashlife_engine.take_census(plane, &census, &error));
+    census_text made = {.hash = census.hash};
+    const mp_int *numbers[] = {&census.population, &census.x, &census.y, &census.width,
+                               &census.height};
+    for (size_t i = 0, length = 0; i < COUNT_OF(numbers); i++, length = strlen(made.text)) {
+        if (i)
+            made.text[length++] = ' ';
+        assert_int_equal(
+            mp_to_radix(numbers[i], made.text + length, sizeof made.text - length, NULL, 10), 0);
+    }
+    plane_census_free(&census);
+    return made;
+}
+
+static void assert_census(plane *plane, census_text expected) {
+    const census_text got = census_of(plane);
+    assert_string_equal(got.text, expected.text);
+    assert_int_equal(got.hash, expected.hash);
+}
+
+static void put_picture(plane *plane, const cw_box *box, picture cells) {
+    for (int top = 0; top < SIDE; top += BLOCK_CELLS) {
+        for (int left = 0; left < SIDE; left += BLOCK_CELLS) {
+            cell_block block = {.x = box->x + left, .y = box->y + top};
+            for (int p = 0; p < plane->planes; p++)
+                for (int y = 0; y < BLOCK_CELLS; y++)
+                    for (int x = 0; x < BLOCK_CELLS; x++)
+                        block.rows[p][y] |= (uint64_t)(cells[top + y][left + x] >> p & 1) << x;
+            assert_ok(hashlife_engine.put_block(plane, &block, &error));
+        }
+    }
+}
+
+typedef struct canvas {
+    plane *plane;
+    cw_box box;
+    picture cells;
+} canvas;
+
+/* States add up, so a block that comes twice shows. */
+static cw_status paint_block(void *context, const cell_block *block, cw_error *error) {
+    canvas *canvas = context;
+    const int64_t left = block->x - canvas->box.x, top = block->y - canvas->box.y;
+    assert_in_range(left, 0, SIDE - BLOCK_CELLS);
+    assert_in_range(top, 0, SIDE - BLOCK_CELLS);
+    cell_block read = {.x = block->x, .y = block->y};
+    TRY(hashlife_engine.get_block(canvas->plane, &read, error));
+    uint64_t any = 0;
+    for (int p = 0; p < canvas->plane->planes; p++) {
+        assert_memory_equal(read.rows[p], block->rows[p], sizeof read.rows[p]);
+        for (int y = 0; y < BLOCK_CELLS; y++) {
+            any |= block->rows[p][y];
+            for (int x = 0; x < BLOCK_CELLS; x++)
+                canvas->cells[top + y][left + x] += (uint8_t)((block->rows[p][y] >> x & 1) << p);
+        }
+    }
+    assert_true(any);
+    return CW_OK;
+}
+
+static void assert_matches(plane *plane, const cw_box *box, dense_grid *reference) {
+    picture expected;
+    assert_ok(dense_read_box(reference, &reference->extent, *expected, &error));
+    canvas got = {.plane = plane, .box = *box};
+    assert_ok(hashlife_engine.send_blocks(plane, &(block_sink){paint_block, &got}, &error));
+    if (memcmp(got.cells, expected, sizeof expected) != 0)
+        fail_msg("%s differs at generation %d", plane->setup.rule.name, (int)reference->generation);
+
+    dense_census dense;
+    assert_ok(dense_take_census(reference, &dense, NULL, &error));
+    const int64_t dx = box->x - reference->extent.x, dy = box->y - reference->extent.y;
+    census_text census = {"0 0 0 0 0", hash_multiply(dense.hash, hash_at(dx, dy, 0))};
+    if (dense.population)
+        sprintf(census.text, "%lld %lld %lld %lld %lld", (long long)dense.population,
+                (long long)(dense.bounds.x + dx), (long long)(dense.bounds.y + dy),
+                (long long)dense.bounds.width, (long long)dense.bounds.height);
+    assert_census(plane, census);
+}
+
+static plane *through_a_tree(plane *from) {
+    quadtree tree = {.planes = from->planes};
+    assert_ok(hashlife_save_tree(from, &tree, &error));
+    plane *to = new_plane(from->setup.rule, from->setup.isa, from->setup.max_memory);
+    to->odd = from->odd;
+    assert_ok(hashlife_load_tree(to, &tree, &error));
+    quadtree_free(&tree);
+    plane_destroy(from);
+    return to;
+}
+
+/* Returns the number of collections. */
+static uint64_t check_random_case(dice *dice, int features, bool tight) {
+    family_case family;
+    random_family_case(dice, features, SIDE, SIDE, &family);
+    dense_setup setup = family.dense.setup;
+    setup.topology = (topology){.kind = TOPOLOGY_PLANE, .width = SIDE, .height = SIDE, .depth = 1};
+    if (!features && roll(dice, 0, 1))
+        setup.rule = parsed_rule("Life");
+    cpu_isa isa = (cpu_isa)roll(dice, 0, CPU_ISA_COUNT - 1);
+    while (!cpu_supports(isa))
+        isa--;
+    const uint64_t cap = tight ? 20000 + 30000 * (uint64_t)rule_planes(&setup.rule) : AMPLE;
+    plane *plane = new_plane(setup.rule, isa, cap);
+    assert_ok(pool_create(1, &setup.pool, &error));
+    dense_grid *reference;
+    assert_ok(dense_create(&dense_reference, &setup, &reference, &error));
+    reference->generation = family.dense.first_generation;
+    plane->odd = reference->generation % 2;
+
+    picture cells = {0};
+    const int64_t margin = roll(dice, 60, 90);
+    for (int64_t y = margin; y < SIDE - margin; y++)
+        for (int64_t x = margin; x < SIDE - margin; x++)
+            cells[y][x] = (uint8_t)roll(dice, 0, roll(dice, 0, 3) ? 1 : setup.rule.states - 1);
+    const int64_t far = BLOCK_REACH / BLOCK_CELLS - 3,
+                  places[] = {-3, -2, -1, 0, 77, far, -far - 3};
+    const cw_box box = {.x = PICK(dice, places) * BLOCK_CELLS, PICK(dice, places) * BLOCK_CELLS};
+    put_picture(plane, &box, cells);
+    assert_ok(dense_write_box(reference, &reference->extent, *cells, &error));
+
+    uint64_t collections = 0;
+    for (int64_t left = margin, steps; left; left -= steps) {
+        steps = roll(dice, 1, left);
+        char text[24];
+        sprintf(text, "%d", (int)steps);
+        assert_ok(run(plane, text, NULL, &error));
+        assert_ok(dense_step(reference, (uint64_t)steps, NULL, &error));
+        assert_true(hashlife_engine.load(plane).bytes <= cap);
+        if (roll(dice, 0, 3) == 0) {
+            collections += ((universe *)plane)->collections;
+            plane = through_a_tree(plane);
+        }
+        assert_matches(plane, &box, reference);
+    }
+    collections += ((universe *)plane)->collections;
+    dense_destroy(reference);
+    pool_destroy(setup.pool);
+    plane_destroy(plane);
+    return collections;
+}
+
+static void every_family_matches_the_reference(void **state) {
+    (void)state;
+    dice dice = {.seed = 1};
+    for (int i = 0; i < case_count(32); i++)
+        check_random_case(&dice, i % 4, false);
+}
+
+static void collections_change_no_cell(void **state) {
+    (void)state;
+    dice dice = {.seed = 2};
+    uint64_t collections = 0;
+    for (int i = 0; i < case_count(16); i++)
+        collections += check_random_case(&dice, i % 4, true);
+    assert_true(collections >= (uint64_t)case_count(16));
+}
+
+static void a_long_step_survives_collections(void **state) {
+    (void)state;
+    plane *roomy = new_life(R_PENTOMINO, AMPLE), *tight = new_life(R_PENTOMINO, 64 << 10);
+    assert_ok(run(roomy, "1103", NULL, &error));
+    assert_string_equal(census_of(roomy).text, "116 -240 -258 501 525");
+    assert_ok(run(roomy, "64433", NULL, &error));
+    assert_ok(run(tight, "65536", NULL, &error));
+    assert_true(((universe *)tight)->collections > 3);
+    assert_census(tight, census_of(roomy));
+    plane_destroy(roomy);
+    plane_destroy(tight);
+}
+
+static void a_glider_keeps_its_place_for_2_to_the_100(void **state) {
+    (void)state;
+    plane *life = new_life(GLIDER, AMPLE);
+    const uint64_t first_hash = census_of(life).hash;
+    assert_ok(run(life, "1267650600228229401496703205375", NULL, &error));
+    assert_ok(run(life, "1", NULL, &error));
+    const int64_t moved = (int64_t)(((unsigned __int128)1 << 98) % (HASH_MODULUS - 1));
+    const census_text expected = {
+        "5 316912650057057350374175801344 316912650057057350374175801344 3 3",
+        hash_multiply(first_hash, hash_at(moved, moved, 0))};
+    assert_census(life, expected);
+    life = through_a_tree(life);
+    assert_census(life, expected);
+    assert_fails(hashlife_engine.send_blocks(life, &(block_sink){0}, &error), CW_ERROR_UNSUPPORTED,
+                 "2^62");
+
+    mp_int wanted, taken;
+    assert_int_equal(mp_init_multi(&wanted, &taken, NULL) ?: mp_2expt(&wanted, 5000), MP_OKAY);
+    assert_fails(plane_advance(life, &wanted, &taken, NULL, 0, &error), CW_ERROR_UNSUPPORTED,
+                 "no further");
+    assert_census(life, expected);
+    assert_int_equal(mp_2expt(&wanted, MAX_LEVEL - 3), MP_OKAY);
+    assert_ok(plane_advance(life, &wanted, &taken, NULL, 0, &error));
+    mp_clear_multi(&wanted, &taken, NULL);
+    plane_destroy(life);
+}
+
+/* A block in the corner of every 8x8 square. */
+static void load_blocks(plane *life, uint32_t level) {
+    quadtree tree = {.planes = 1};
+    uint32_t last;
+    assert_ok(quadtree_add_leaf(&tree, &(uint64_t){0x0303}, &last, &error));
+    for (uint32_t above = QUADTREE_LEAF_LEVEL + 1; above <= level; above++)
+        assert_ok(
+            quadtree_add_node(&tree, above, (uint32_t[]){last, last, last, last}, &last, &error));
+    assert_ok(hashlife_load_tree(life, &tree, &error));
+    quadtree_free(&tree);
+}
+
+static void trees_of_any_size_are_centred_and_counted(void **state) {
+    (void)state;
+    static const struct {
+        uint32_t level;
+        const char *census;
+    } cases[] = {
+        {3, "4 -4 -3 2 2"},
+        {4, "16 -8 -7 10 10"},
+        {5, "64 -16 -15 26 26"},
+        {40, "75557863725914323419136 -549755813888 -549755813887 1099511627770 1099511627770"},
+    };
+    plane *life = new_life(GLIDER, AMPLE);
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        load_blocks(life, cases[i].level);
+        const census_text loaded = census_of(life);
+        assert_string_equal(loaded.text, cases[i].census);
+        assert_ok(run(life, "1000001", NULL, &error));
+        assert_census(life, loaded);
+    }
+    assert_ok(hashlife_load_tree(life, &(quadtree){.planes = 1}, &error));
+    assert_ok(run(life, "12345678901234567890123", NULL, &error));
+    life = through_a_tree(life);
+    assert_census(life, (census_text){"0 0 0 0 0", 0});
+    plane_destroy(life);
+}
+
+static void results_outlive_a_change_of_step(void **state) {
+    (void)state;
+    plane *life = new_life(R_PENTOMINO, AMPLE);
+    quadtree start = {.planes = 1};
+    assert_ok(hashlife_save_tree(life, &start, &error));
+    uint32_t nodes[2];
+    for (int round = 0; round < 2; round++) {
+        assert_ok(hashlife_load_tree(life, &start, &error));
+        assert_ok(run(life, "1023", NULL, &error));
+        nodes[round] = ((universe *)life)->store.nodes.count;
+    }
+    assert_int_equal(nodes[0], nodes[1]);
+    quadtree_free(&start);
+    plane_destroy(life);
+}
+
+static plane *new_explosion(uint64_t max_memory) {
+    plane *seeds = new_plane(parsed_rule("B2/S"), CPU_BASELINE, max_memory);
+    assert_ok(hashlife_engine.put_block(seeds, &(cell_block){.rows = {{11, 6, 9, 3}}}, &error));
+    return seeds;
+}
+
+static void assert_unharmed(plane *seeds) {
+    plane *fresh = new_explosion(AMPLE);
+    assert_census(seeds, census_of(fresh));
+    assert_ok(run(seeds, "64", NULL, &error));
+    assert_ok(run(fresh, "64", NULL, &error));
+    assert_census(seeds, census_of(fresh));
+    plane_destroy(fresh);
+    plane_destroy(seeds);
+}
+
+static void a_pattern_that_cannot_fit_is_left_whole(void **state) {
+    (void)state;
+    plane *seeds = new_explosion(100 << 10);
+    assert_fails(run(seeds, "1048576", NULL, &error), CW_ERROR_MEMORY, "the cap is 100 KiB");
+    assert_unharmed(seeds);
+}
+
+static bool refuse(void *user, const cw_progress *progress) {
+    (void)user, (void)progress;
+    return false;
+}
+
+static void a_cancelled_step_leaves_the_cells_whole(void **state) {
+    (void)state;
+    plane *seeds = new_explosion(AMPLE);
+    progress progress = {.callback = refuse};
+    progress_begin(&progress, "stepping", "generations", 1 << 20);
+    assert_fails(run(seeds, "1048576", &progress, &error), CW_CANCELLED, "stepping");
+    assert_unharmed(seeds);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_family_matches_the_reference),
+        cmocka_unit_test(collections_change_no_cell),
+        cmocka_unit_test(a_long_step_survives_collections),
+        cmocka_unit_test(a_glider_keeps_its_place_for_2_to_the_100),
+        cmocka_unit_test(trees_of_any_size_are_centred_and_counted),
+        cmocka_unit_test(results_outlive_a_change_of_step),
+        cmocka_unit_test(a_pattern_that_cannot_fit_is_left_whole),
+        cmocka_unit_test(a_cancelled_step_leaves_the_cells_whole),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
