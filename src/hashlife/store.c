@@ -146,7 +146,7 @@ bool store_resize(store *store, shelf *shelf, uint32_t capacity) {
     }
     if (!shelf->items)
         return false;
-    memset(shelf->slots, 0, MIN(old_index_bytes, shelf->slot_count * sizeof *shelf->slots));
+    memset(shelf->slots, 0, shelf->slot_count * sizeof *shelf->slots);
     if (shelf == &store->nodes)
         index_items(*shelf, KEY_WORDS);
     else
