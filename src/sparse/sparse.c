@@ -24,7 +24,7 @@ static void prepare_rules(sparse_plane *sparse) {
         return;
     for (int parity = 0; parity <= sparse->alternates; parity++)
         compile_rule(&rules[parity], &sparse->rules[parity]);
-    sparse->cost = sparse->base.planes + sparse->rules[0].program.length / 6;
+    sparse->cost = sparse->base.planes + sparse->rules[0].program.length / 4;
 }
 
 static cw_status create(plane *plane, cw_error *error) {

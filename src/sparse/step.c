@@ -94,8 +94,7 @@ static brick_outline changes_of(const sparse_plane *sparse, uint32_t brick) {
     return changes;
 }
 
-/* A failure leaves the current copies and the list as they were, and some bricks needlessly marked.
- */
+/* A failure leaves the cells and the list as they were, and some bricks needlessly marked. */
 static cw_status try_round(sparse_plane *sparse, int generations, progress *progress, double done,
                            cw_error *error) {
     wall *wall = &sparse->wall;
@@ -157,22 +156,20 @@ static cw_status follow_parity(sparse_plane *sparse, cw_error *error) {
     return CW_OK;
 }
 
-static bool is_asleep(const wall *wall) {
-    return !wall->listed && !wall->has_marks;
-}
-
 cw_status sparse_advance(plane *plane, const mp_int *wanted, mp_int *taken, progress *progress,
                          double done, cw_error *error) {
     sparse_plane *sparse = (sparse_plane *)plane;
-    const wall *wall = &sparse->wall;
+    wall *wall = &sparse->wall;
     TRY(follow_parity(sparse, error));
+    if (wall->has_marks)
+        wall_extend_list(wall);
     /* Copied first, as nothing may fail once the cells have changed. */
     TRY(big_check(mp_copy(wanted, taken), error));
     const uint64_t goal = mp_count_bits(wanted) < 63 ? mp_get_mag_u64(wanted) : INT64_MAX;
     const uint64_t rounds = (goal + sparse->lags) / 2;
     double deadline = 0;
     uint64_t round = 0, work = 0;
-    for (; round < rounds && !is_asleep(wall); round++) {
+    for (; round < rounds && wall->listed; round++) {
         if (work >= WORK_BETWEEN_CLOCKS) {
             const double now = clock_seconds();
             deadline = deadline > 0 ? deadline : now + CALL_SECONDS;
@@ -188,7 +185,7 @@ cw_status sparse_advance(plane *plane, const mp_int *wanted, mp_int *taken, prog
             break;
         work += (uint64_t)wall->listed * (uint64_t)sparse->cost;
     }
-    if (round < rounds && !is_asleep(wall))
+    if (round < rounds && wall->listed)
         mp_set_u64(taken, 2 * round - sparse->lags);
     sparse->lags ^= mp_isodd(taken);
     return CW_OK;

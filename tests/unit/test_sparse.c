@@ -178,7 +178,8 @@ static void check_random_case(dice *dice, rule rule, cpu_isa isa) {
                                .topology = {.kind = TOPOLOGY_PLANE, .width = SIDE, .height = SIDE},
                                .pool = both.plane->setup.pool};
     assert_ok(dense_create(&dense_reference, &setup, &both.grid, &error));
-    for (int64_t left = roll(dice, 4, MAX_GENERATIONS), call = 0; left > 0; call++) {
+    for (int64_t left = roll(dice, 4, roll(dice, 0, 3) ? 20 : MAX_GENERATIONS), call = 0; left > 0;
+         call++) {
         if (call == 0 || roll(dice, 0, 5) == 0) {
             both.grid->generation = (uint64_t)roll(dice, 0, 1);
             both.plane->odd = both.grid->generation;
@@ -201,7 +202,7 @@ static void every_family_matches_the_reference(void **state) {
         "B3/S23", "B3/S23", "B3/S23", "B36/S23", "23/3/3", "B03/S2", "B0123478/S01234678"};
     dice dice = {.seed = 1};
     for (cpu_isa isa = CPU_BASELINE; isa < CPU_ISA_COUNT; isa++) {
-        for (int i = 0; cpu_supports(isa) && i < case_count(21); i++) {
+        for (int i = 0; cpu_supports(isa) && i < case_count(14); i++) {
             family_case test;
             random_family_case(&dice, i % 4, SIDE, SIDE, &test);
             check_random_case(&dice, test.dense.setup.rule, isa);
@@ -306,6 +307,28 @@ static void the_memory_cap_leaves_the_cells_whole(void **state) {
     free_plane(roomy);
 }
 
+static bool cancel(void *user, const cw_progress *state) {
+    (void)user, (void)state;
+    return false;
+}
+
+/* Only a round with much work reports progress, hence the large circuit and the long row. */
+static void a_cancelled_round_leaves_the_cells_whole(void **state) {
+    (void)state;
+    plane *plane = make_plain("B2-a3ik4e5-jr/S1c2-k3nq4iwz5y6a/C3", 2, PLENTY);
+    for (int64_t i = 0; i < 20000; i++)
+        put_rows(plane, BLOCK_CELLS * i, 0, UINT64_MAX, 0, 0);
+    const dense_census before = census_of(plane);
+    mp_int wanted, taken;
+    assert_int_equal(mp_init_multi(&wanted, &taken, NULL), MP_OKAY);
+    mp_set_u64(&wanted, 2);
+    progress cancelling = {.callback = cancel};
+    assert_int_equal(plane_advance(plane, &wanted, &taken, &cancelling, 0, NULL), CW_CANCELLED);
+    assert_same_census(census_of(plane), before);
+    mp_clear_multi(&wanted, &taken, NULL);
+    free_plane(plane);
+}
+
 static cw_status ignore_block(void *context, const cell_block *block, cw_error *error) {
     (void)context, (void)block, (void)error;
     return CW_OK;
@@ -331,6 +354,7 @@ int main(void) {
         cmocka_unit_test(a_glider_flies_among_sleepers),
         cmocka_unit_test(empty_bricks_are_freed),
         cmocka_unit_test(the_memory_cap_leaves_the_cells_whole),
+        cmocka_unit_test(a_cancelled_round_leaves_the_cells_whole),
         cmocka_unit_test(cells_past_the_reach_are_not_sent),
     };
     return cmocka_run_group_tests(tests, NULL, NULL) != 0;

@@ -1,5 +1,5 @@
-/* The sparse engine's kernels. Life keeps a window in registers; other rules run their circuit over
- * the windows of several bricks at once. */
+/* The sparse engine's kernels. One brick is a long chain of steps that wait for each other, so a
+ * batch of them goes through each stage in turn, and the processor overlaps them. */
 #include "kernel/sparse.h"
 
 #include "base/numbers.h"
@@ -25,7 +25,7 @@ typedef uint32_t row_vector __attribute__((vector_size(sizeof(vector)), may_alia
 
 enum {
     WINDOW = WINDOW_CELLS / ROWS_PER_VECTOR, /* vectors */
-    BATCH_VECTORS = 32,
+    BATCH_VECTORS = 64,
     BATCH = BATCH_VECTORS / WINDOW, /* bricks */
     MAX_PLANES = 8,
     FIRST_ROW = BRICK_RIM,
@@ -103,24 +103,6 @@ INLINE void store_window(const vector *window, const uint32_t *before, uint32_t 
     outline->bottom |= ((row_vector)bottom)[LAST_ROW / WINDOW];
 }
 
-/* Which sides change is as good as random, so this does not branch on them. */
-INLINE void mark_changes(const brick_round *round, uint32_t brick, brick_outline changes) {
-    if (!changes.all)
-        return;
-    const brick_links links = round->links[brick];
-    uint32_t least = brick;
-    __atomic_store_n(&round->marks[brick], 1, __ATOMIC_RELAXED);
-    UNROLLED for (int side = 0; side < BRICK_SIDES; side++) {
-        uint32_t marked = links.to[side];
-        marked = __builtin_expect_with_probability(outline_reaches(changes, side), 1, 0.5) ? marked
-                                                                                           : brick;
-        __atomic_store_n(&round->marks[marked], 1, __ATOMIC_RELAXED);
-        least = MIN(least, marked);
-    }
-    if (__builtin_expect(least == NO_BRICK, 0))
-        round->pioneers[(*round->pioneer_count)++] = brick;
-}
-
 INLINE void step_life_window(vector *window) {
     column_sum sums[WINDOW + 2];
     UNROLLED for (int k = 0; k < WINDOW; k++) {
@@ -138,22 +120,6 @@ INLINE void step_life_window(vector *window) {
     UNROLLED for (int k = 0; k < WINDOW; k += 2) {
         window[k] = step_cell(sums[k + 1], sums[k + 2], sums[k], window[k]);
         window[k + 1] = step_cell(sums[k + 1], sums[k + 2], sums[k + 3], window[k + 1]);
-    }
-}
-
-INLINE void step_life_bricks(const brick_round *shared_round, const int generations,
-                             const uint32_t *bricks, size_t count) {
-    const brick_round round = *shared_round;
-    const size_t stride = 2 * (size_t)WINDOW_CELLS;
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t brick = bricks[i];
-        vector window[WINDOW];
-        brick_outline changes = {0};
-        load_window(round.from, stride, brick, &round.links[brick], window);
-        UNROLLED for (int generation = 0; generation < generations; generation++)
-            step_life_window(window);
-        store_window(window, round.from + brick * stride, round.to + brick * stride, &changes);
-        mark_changes(&round, brick, changes);
     }
 }
 
@@ -199,65 +165,143 @@ static void apply_rule(const brick_rule *rule, vector *alive, int vectors) {
     PER_ISA(run_circuit)(&rule->program, inputs, (uint64_t *)alive, vectors);
 }
 
-/* In a batch, each plane is the windows of all its bricks. */
-static void load_batch(const brick_round *round, const uint32_t *bricks, int count, vector *batch) {
-    const size_t stride = 2 * (size_t)WINDOW_CELLS * (size_t)round->planes;
-    for (int plane = 0; plane < round->planes; plane++)
-        for (int i = 0; i < count; i++, batch += WINDOW)
-            load_window(round->from + (ptrdiff_t)plane * WINDOW_CELLS, stride, bricks[i],
-                        &round->links[bricks[i]], batch);
+INLINE size_t brick_stride(int planes) {
+    return 2 * (size_t)WINDOW_CELLS * (size_t)planes;
 }
 
-static void step_batch(const brick_round *round, int count, vector *batch) {
-    const int vectors = count * WINDOW;
-    for (int generation = 0; generation < round->generations; generation++) {
+/* In a batch, each plane is the windows of all its bricks. */
+INLINE void load_batch(const brick_round *round, int planes, const uint32_t *bricks, int count,
+                       vector *batch) {
+    for (int plane = 0; plane < planes; plane++)
+        for (int i = 0; i < count; i++, batch += WINDOW)
+            load_window(round->from + (ptrdiff_t)plane * WINDOW_CELLS, brick_stride(planes),
+                        bricks[i], &round->links[bricks[i]], batch);
+}
+
+/* Asks for the cache lines of the first plane that load_window and store_window will touch. */
+INLINE void prefetch_brick(const brick_round *round, size_t stride, uint32_t brick) {
+    for (size_t line = 0; line < WINDOW_CELLS; line += WINDOW_CELLS / 2) {
+        __builtin_prefetch(round->from + brick * stride + line);
+        __builtin_prefetch(round->to + brick * stride + line, 1);
+        UNROLLED for (int side = 0; side < BRICK_SIDES; side++) {
+            const bool north = side == SIDE_NW || side == SIDE_NE;
+            const size_t rim = (size_t)window_word(LANES, north ? LAST_ROW : FIRST_ROW);
+            if (side <= SIDE_E || rim - line < WINDOW_CELLS / 2)
+                __builtin_prefetch(round->from + round->links[brick].to[side] * stride + line);
+        }
+    }
+}
+
+static void step_states(const brick_round *round, const brick_rule *rule, int vectors,
+                        vector *batch) {
+    vector alive[BATCH_VECTORS];
+    for (int x = 0; x < vectors; x++) {
+        alive[x] = batch[x];
+        for (int plane = 1; plane < round->planes; plane++)
+            alive[x] &= ~batch[plane * vectors + x];
+    }
+    apply_rule(rule, alive, vectors);
+    PER_ISA(advance_states)
+    (round->states, vectors, (uint64_t *)batch, (uint64_t *)alive, (uint64_t *)batch);
+}
+
+/* Meanwhile it fetches the next batch, which is no larger. Life does so between its bricks, as a
+ * burst of fetches would itself have to wait. */
+static void step_batch(const brick_round *round, int count, vector *batch, const uint32_t *next,
+                       int next_count) {
+    for (int generation = 0; generation < round->generations; generation++, next_count = 0) {
         const brick_rule *rule = round->rules[generation];
         if (!rule) {
-            for (int x = 0; x < vectors; x += WINDOW)
-                step_life_window(batch + x);
-        } else if (round->planes == 1) {
-            apply_rule(rule, batch, vectors);
-        } else {
-            vector alive[BATCH_VECTORS];
-            for (int x = 0; x < vectors; x++) {
-                alive[x] = batch[x];
-                for (int plane = 1; plane < round->planes; plane++)
-                    alive[x] &= ~batch[plane * vectors + x];
+            for (int i = 0; i < count; i++) {
+                if (i < next_count)
+                    prefetch_brick(round, brick_stride(1), next[i]);
+                step_life_window(&batch[(ptrdiff_t)i * WINDOW]);
             }
-            apply_rule(rule, alive, vectors);
-            PER_ISA(advance_states)
-            (round->states, vectors, (uint64_t *)batch, (uint64_t *)alive, (uint64_t *)batch);
+            continue;
         }
+        for (int i = 0; i < next_count; i++)
+            prefetch_brick(round, brick_stride(round->planes), next[i]);
+        if (round->planes == 1)
+            apply_rule(rule, batch, count * WINDOW);
+        else
+            step_states(round, rule, count * WINDOW, batch);
+    }
+}
+
+/* Arrays by brick, so that finding whom to mark takes vector operations. Which sides change is as
+ * good as random, and too costly to branch on. */
+typedef struct batch_changes {
+    uint32_t all[BATCH], top[BATCH], bottom[BATCH];
+    uint32_t beside[BRICK_SIDES][BATCH];
+} batch_changes;
+
+INLINE void store_batch(const brick_round *round, int planes, const uint32_t *bricks, int count,
+                        const vector *batch, batch_changes *changes) {
+    for (int i = 0; i < count; i++) {
+        const uint32_t brick = bricks[i];
+        brick_outline outline = {0};
+        for (int plane = 0; plane < planes; plane++) {
+            const size_t start = brick * brick_stride(planes) + (size_t)plane * WINDOW_CELLS;
+            store_window(&batch[(ptrdiff_t)(plane * count + i) * WINDOW], round->from + start,
+                         round->to + start, &outline);
+        }
+        changes->all[i] = outline.all;
+        changes->top[i] = outline.top;
+        changes->bottom[i] = outline.bottom;
+        UNROLLED for (int side = 0; side < BRICK_SIDES; side++) changes->beside[side][i] =
+            round->links[brick].to[side];
+    }
+}
+
+INLINE void mark_batch(const brick_round *round, const uint32_t *bricks, int count,
+                       batch_changes *changes) {
+    uint32_t least[BATCH];
+    for (int i = 0; i < count; i++) {
+        const brick_outline outline = {changes->all[i], changes->top[i], changes->bottom[i]};
+        least[i] = bricks[i];
+        UNROLLED for (int side = 0; side < BRICK_SIDES; side++) {
+            const uint32_t reached = 0 - (uint32_t)outline_reaches(outline, side);
+            const uint32_t marked = (changes->beside[side][i] & reached) | (bricks[i] & ~reached);
+            changes->beside[side][i] = marked;
+            least[i] = MIN(least[i], marked);
+        }
+    }
+    for (int i = 0; i < count; i++) {
+        if (!changes->all[i])
+            continue;
+        __atomic_store_n(&round->marks[bricks[i]], 1, __ATOMIC_RELAXED);
+        UNROLLED for (int side = 0; side < BRICK_SIDES; side++)
+            __atomic_store_n(&round->marks[changes->beside[side][i]], 1, __ATOMIC_RELAXED);
+        if (least[i] == NO_BRICK)
+            round->pioneers[(*round->pioneer_count)++] = bricks[i];
+    }
+}
+
+INLINE void step_bricks_of(const int planes, const brick_round *shared_round,
+                           const uint32_t *bricks, size_t count) {
+    const brick_round round = *shared_round;
+    for (const uint32_t *end = bricks + count; bricks < end;) {
+        const int size = (int)MIN(BATCH, end - bricks);
+        vector batch[MAX_PLANES * BATCH_VECTORS];
+        batch_changes changes;
+        load_batch(&round, planes, bricks, size, batch);
+        step_batch(shared_round, size, batch, bricks + size, (int)MIN(BATCH, end - bricks - size));
+        store_batch(&round, planes, bricks, size, batch, &changes);
+        mark_batch(&round, bricks, size, &changes);
+        bricks += size;
     }
 }
 
 void PER_ISA(step_bricks)(const brick_round *round, const uint32_t *bricks, size_t count) {
-    if (!round->rules[0] && round->generations == 2) {
-        step_life_bricks(round, 2, bricks, count);
-        return;
-    }
-    const size_t stride = 2 * (size_t)WINDOW_CELLS * (size_t)round->planes;
-    for (size_t first = 0; first < count; first += BATCH) {
-        const int size = (int)MIN(BATCH, count - first);
-        vector batch[MAX_PLANES * BATCH_VECTORS];
-        load_batch(round, bricks + first, size, batch);
-        step_batch(round, size, batch);
-        for (int i = 0; i < size; i++) {
-            const uint32_t brick = bricks[first + (size_t)i];
-            brick_outline changes = {0};
-            for (int plane = 0; plane < round->planes; plane++) {
-                const size_t start = brick * stride + (size_t)plane * WINDOW_CELLS;
-                store_window(&batch[(ptrdiff_t)(plane * size + i) * WINDOW], round->from + start,
-                             round->to + start, &changes);
-            }
-            mark_changes(round, brick, changes);
-        }
-    }
+    if (round->planes == 1)
+        step_bricks_of(1, round, bricks, count);
+    else
+        step_bricks_of(round->planes, round, bricks, count);
 }
 
 bool PER_ISA(view_brick)(const brick_round *round, uint32_t brick, uint32_t *rows) {
     vector windows[MAX_PLANES * WINDOW], any = {0};
-    load_batch(round, &brick, 1, windows);
+    load_batch(round, round->planes, &brick, 1, windows);
     for (int x = 0; x < round->planes * WINDOW; x++)
         any |= windows[x];
     uint64_t occupied = 0;
@@ -265,7 +309,7 @@ bool PER_ISA(view_brick)(const brick_round *round, uint32_t brick, uint32_t *row
         occupied |= any[lane];
     if (!occupied || !rows)
         return occupied;
-    step_batch(round, 1, windows);
+    step_batch(round, 1, windows, NULL, 0);
     for (int plane = 0; plane < round->planes; plane++) {
         const row_vector *window = (row_vector *)&windows[(ptrdiff_t)plane * WINDOW];
         for (int row = FIRST_ROW; row <= LAST_ROW; row++)
