@@ -12,7 +12,7 @@ enum {
     TASKS_PER_THREAD = 4,
     MAX_TASK_WORK = 1 << 16,
     WORK_BETWEEN_CLOCKS = 1 << 13,
-    WORK_TO_REPORT = 1 << 20,
+    WORK_TO_REPORT = 1 << 19,
     /* Empty bricks are freed late, as moving patterns often need them again. */
     VISITS_BETWEEN_SWEEPS = 512, /* per brick */
     SPARE_BRICKS = 16,

@@ -315,7 +315,7 @@ static bool cancel(void *user, const cw_progress *state) {
 /* Only a round with much work reports progress, hence the large circuit and the long row. */
 static void a_cancelled_round_leaves_the_cells_whole(void **state) {
     (void)state;
-    plane *plane = make_plain("B2-a3ik4e5-jr/S1c2-k3nq4iwz5y6a/C3", 2, PLENTY);
+    plane *plane = make_plain("B2-a3ik4e5-jr/S1c2-k3nq4iwz5y6a/C3", 1, PLENTY);
     for (int64_t i = 0; i < 20000; i++)
         put_rows(plane, BLOCK_CELLS * i, 0, UINT64_MAX, 0, 0);
     const dense_census before = census_of(plane);
