@@ -1,5 +1,7 @@
 /* A world is a rule, a shape, cells and a generation count.
  *
+ * A world without a size is the unbounded plane, which is 2D and has no noise or regions.
+ *
  * Coordinates are Golly's: y grows downwards, and a W by H world has x from -floor(W/2) to
  * W-1-floor(W/2), and y likewise. Results never depend on the engine, device or threads. */
 #ifndef CELLWARP_WORLD_H
@@ -23,9 +25,11 @@ typedef enum cw_edges {
 } cw_edges;
 
 typedef enum cw_engine {
-    CW_ENGINE_AUTO = 0,
+    CW_ENGINE_AUTO = 0, /* on the plane, it moves the pattern to whichever is fastest */
     CW_ENGINE_DENSE = 1,     /* bit-sliced, on CPU vectors or CUDA */
     CW_ENGINE_REFERENCE = 2, /* a byte per cell: slow, and plainly right */
+    CW_ENGINE_SPARSE = 3, /* only the tiles that change; unbounded worlds only */
+    CW_ENGINE_HASHLIFE = 4, /* a memoised quadtree; unbounded worlds only */
 } cw_engine;
 
 enum {
@@ -97,7 +101,8 @@ CW_API cw_status cw_world_save(cw_world *world, const char *path, cw_error *erro
 CW_API cw_status cw_world_check_save(cw_world *world, const char *path, cw_error *error);
 
 /* Where a soup goes. Shapes are centred, and what reaches past the world is cut off. In 3D a flat
- * shape is as deep as its shorter side. */
+ * shape is as deep as its shorter side. The unbounded plane takes one rectangle, one circle with a
+ * radius, or one image. */
 typedef enum cw_shape {
     CW_SHAPE_ALL = 0,
     CW_SHAPE_RECT = 1,
@@ -129,11 +134,16 @@ CW_API void cw_soup_options_init(cw_soup_options *options, size_t struct_size);
 CW_API cw_status cw_world_fill_soup(cw_world *world, const cw_soup_options *options,
                                     cw_error *error);
 
-/* Steps the world. When cancelled, it stands whole at an earlier generation and can go on. */
+/* Steps the world. When cancelled or out of memory, it stands whole at an earlier generation and
+ * can go on. */
 CW_API cw_status cw_world_step(cw_world *world, uint64_t generations, cw_error *error);
 
+/* The same, for a count of up to 1,000 decimal digits. Only the plane takes more than 2^64 - 1. */
+CW_API cw_status cw_world_step_text(cw_world *world, const char *generations, cw_error *error);
+
 /* Copies the states in `box` out of or into the world, a byte per cell, x running fastest. Cells
- * outside a bounded world read as 0; writing a live cell there is an error. */
+ * outside a bounded world read as 0; writing a live cell there is an error. On the plane, the box
+ * lies within 2^62 cells of the origin. */
 CW_API cw_status cw_world_read_cells(cw_world *world, const cw_box *box, uint8_t *states,
                                      cw_error *error);
 CW_API cw_status cw_world_write_cells(cw_world *world, const cw_box *box, const uint8_t *states,
@@ -149,9 +159,9 @@ typedef struct cw_world_info {
     cw_box extent;               /* all cells of a bounded world */
     uint64_t generation;         /* UINT64_MAX if it is larger */
     const char *generation_text; /* exact, in decimal */
-    const char *engine;          /* "dense" or "reference" */
+    const char *engine;          /* "dense", "reference", "sparse" or "hashlife": now in use */
     const char *device;          /* "cpu" or "cuda:N" */
-    double step_seconds;         /* all time spent stepping, without start-up and compiling */
+    double step_seconds;         /* all time spent stepping; in a bounded world, without start-up */
 } cw_world_info;
 
 CW_API void cw_world_info_init(cw_world_info *info, size_t struct_size);
@@ -162,7 +172,9 @@ typedef struct cw_census {
     size_t struct_size;
     uint64_t population;         /* cells not in state 0; UINT64_MAX if there are more */
     const char *population_text; /* exact, in decimal */
-    cw_box bounds;               /* the least box around them; all 0 when nothing lives */
+    /* The least box around them; all 0 when nothing lives. A number that does not fit is INT64_MAX
+     * or -INT64_MAX. */
+    cw_box bounds;
     /* Exact: "x, y, width, height", or "x, y, z, width, height, depth". NULL when nothing lives. */
     const char *bounds_text;
     uint64_t hash; /* the sum of state * a^x b^y c^z modulo 2^61 - 1; see docs/worlds.md */

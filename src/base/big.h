@@ -11,4 +11,23 @@ static inline cw_status big_check(mp_err result, cw_error *error) {
     return result == MP_OKAY ? CW_OK : FAIL_MEMORY(error);
 }
 
+/* These take numbers that are not negative. */
+
+/* UINT64_MAX if it is larger. */
+static inline uint64_t big_capped(const mp_int *number) {
+    return mp_count_bits(number) > 64 ? UINT64_MAX : mp_get_mag_u64(number);
+}
+
+/* Capped at 2^900, so that sums and rates of it stay finite. */
+static inline double big_roughly(const mp_int *number) {
+    return mp_count_bits(number) > 900 ? 0x1p900 : mp_get_double(number);
+}
+
+/* The lesser of the two. `most` is at least 1, and may be infinite. */
+static inline cw_status big_at_most(const mp_int *number, double most, mp_int *least,
+                                    cw_error *error) {
+    return big_check(big_roughly(number) <= most ? mp_copy(number, least) : mp_set_double(least, most),
+                     error);
+}
+
 #endif

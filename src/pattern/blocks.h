@@ -2,7 +2,7 @@
 #ifndef PATTERN_BLOCKS_H
 #define PATTERN_BLOCKS_H
 
-#include <cellwarp/common.h>
+#include "pattern/runs.h"
 
 enum {
     BLOCK_CELLS = 64,
@@ -23,5 +23,30 @@ typedef struct block_sink {
     cw_status (*put)(void *context, const cell_block *block, cw_error *error);
     void *context;
 } block_sink;
+
+/* The corner of the block that holds this coordinate. */
+static inline int64_t block_corner(int64_t coordinate) {
+    return coordinate & -(int64_t)BLOCK_CELLS;
+}
+
+bool block_has_cells(const cell_block *block, int planes);
+
+/* A strip is a row of blocks, as BLOCK_CELLS plain rows: each has `planes` rows of bits, of `words`
+ * words each. */
+typedef struct block_strip {
+    int64_t x, y;
+    int64_t words;
+    int planes;
+    uint64_t *rows;
+} block_strip;
+
+/* Fills in the cells at block->x, which lies in the strip. */
+void strip_get_block(const block_strip *strip, cell_block *block);
+/* Sends the blocks that have cells. */
+cw_status strip_send_blocks(const block_strip *strip, const block_sink *sink, cw_error *error);
+
+/* Sends each block that the runs touch, once. It holds one strip's blocks at a time. */
+cw_status blocks_from_runs(const run_source *source, int planes, uint64_t max_memory,
+                           const block_sink *sink, cw_error *error);
 
 #endif

@@ -68,10 +68,25 @@ cw_status pattern_check_path(const char *path, const rule *rule, cw_error *error
     return output_check(path, error);
 }
 
+/* These spend a byte on each cell of the box, which on the plane may be almost all empty. */
+static cw_status check_box(const char *path, const format *format, const pattern *pattern,
+                           cw_error *error) {
+    const cw_box *box = &pattern->bounds;
+    if (pattern->topology->kind != TOPOLOGY_UNBOUNDED ||
+        (format->write != plaintext_write && format->write != npy_write) ||
+        (double)box->width * (double)box->height <= (double)MAX_LIVE_RUN)
+        return CW_OK;
+    return FAIL(error, CW_ERROR_UNSUPPORTED,
+                "cannot write %s: the pattern's box has more than 2^32 cells, too many for %s; use "
+                ".rle or .mc",
+                path, format->extension);
+}
+
 cw_status pattern_write(const char *path, const pattern *pattern, cw_error *error) {
     const format *format;
     output_file *file;
     TRY(choose_format(path, pattern->rule, &format, error));
+    TRY(check_box(path, format, pattern, error));
     TRY(output_open(path, is_gzip(path), &file, error));
     cw_status status = format->write(file, pattern, error);
     if (status == CW_OK)

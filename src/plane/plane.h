@@ -16,7 +16,9 @@ typedef struct plane_setup {
     rule rule; /* any 2D one */
     pool *pool;
     cpu_isa isa;
-    uint64_t max_memory; /* never 0: the world settles it from what is free */
+    /* Never 0: the world settles it from what is free. The owner may raise it between calls. */
+    uint64_t max_memory;
+    int device_index; /* for an engine on a GPU */
 } plane_setup;
 
 typedef struct plane {

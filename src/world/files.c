@@ -1,12 +1,10 @@
 /* Loading and saving worlds. */
-#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/error.h"
-#include "dense/cells.h"
 #include "pattern/pattern.h"
 #include "world/world.h"
 
@@ -22,33 +20,6 @@ static cw_status blame_file(const loading *loading, cw_status status, cw_error *
     if (status != CW_OK && status != CW_CANCELLED && loading->name)
         error_prefix(error, "%s: ", loading->name);
     return status;
-}
-
-static cw_status send_file_cells(void *context, const run_sink *sink, cw_error *error) {
-    const loading *loading = context;
-    const dense_setup *setup = &loading->world->setup;
-    return pattern_read_cells(loading->reader, &setup->rule, &setup->topology, sink, error);
-}
-
-static cw_status discard_run(void *context, const cell_run *run, cw_error *error) {
-    (void)context, (void)run, (void)error;
-    return CW_OK;
-}
-
-/* A fault in the file matters more than a missing size. */
-static cw_status check_cells(const loading *loading, const rule *rule, const topology *topology,
-                             cw_error *error) {
-    return pattern_read_cells(loading->reader, rule, topology, &(run_sink){discard_run, NULL},
-                              error);
-}
-
-static cw_status read_generation(const char *digits, uint64_t *generation, cw_error *error) {
-    errno = 0;
-    *generation = digits ? strtoull(digits, NULL, 10) : 0;
-    if (errno)
-        return FAIL(error, CW_ERROR_UNSUPPORTED,
-                    "its generation is past 2^64 - 1, the most that a dense world counts");
-    return CW_OK;
 }
 
 /* A size or edges that the file gives apart from its rule count where nothing else gives them. */
@@ -77,14 +48,11 @@ static cw_status read_world(loading *loading, cw_error *error) {
         error_prefix(error, "line %" PRId64 ": ", header->rule_line);
         blame_file(loading, status, error);
     }
-    if (status == CW_ERROR_UNSUPPORTED && !blames_file && rule.states &&
-        topology.kind == TOPOLOGY_UNBOUNDED)
-        TRY(blame_file(loading, check_cells(loading, &rule, &topology, error), error));
     TRY(status);
     TRY(world_create(&loading->options, &rule, &topology, &loading->world, error));
-    status = read_generation(header->generation, &loading->world->grid->generation, error)
-                 ?: dense_receive_runs(loading->world->grid,
-                                       &(run_source){send_file_cells, loading}, error);
+    cw_world *world = loading->world;
+    status = world_set_generation(world, header->generation ?: "0", error)
+                 ?: world->space->read_file(world, loading->reader, error);
     return blame_file(loading, status, error);
 }
 
@@ -128,9 +96,14 @@ cw_status cw_world_parse(const void *bytes, size_t size, const cw_world_options 
     return finish_loading(&loading, opened, world, error);
 }
 
-static cw_status send_world_cells(void *context, const run_sink *sink, cw_error *error) {
-    cw_world *world = context;
-    return dense_send_runs(world->grid, sink, &world->progress, error);
+static cw_status send_file_cells(void *context, const run_sink *sink, cw_error *error) {
+    const world_file *file = context;
+    const dense_setup *setup = &file->world->setup;
+    return pattern_read_cells(file->reader, &setup->rule, &setup->topology, sink, error);
+}
+
+run_source world_file_runs(world_file *file) {
+    return (run_source){send_file_cells, file};
 }
 
 cw_status cw_world_check_save(cw_world *world, const char *path, cw_error *error) {
@@ -138,17 +111,10 @@ cw_status cw_world_check_save(cw_world *world, const char *path, cw_error *error
 }
 
 cw_status cw_world_save(cw_world *world, const char *path, cw_error *error) {
-    dense_census census;
-    TRY(dense_take_census(world->grid, &census, &world->progress, error));
-    cw_world_info info;
-    cw_world_info_init(&info, sizeof info);
-    cw_world_describe(world, &info);
     pattern pattern = {
         .rule = &world->setup.rule,
         .topology = &world->setup.topology,
-        .generation = info.generation_text,
-        .bounds = census.bounds,
-        .cells = {send_world_cells, world},
+        .generation = world->generation_text,
     };
-    return pattern_write(path, &pattern, error);
+    return world->space->write_file(world, path, &pattern, error);
 }

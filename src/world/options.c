@@ -7,6 +7,10 @@
 #include "base/sized.h"
 #include "world/world.h"
 
+static const char *const ENGINE_NAMES[] = {[CW_ENGINE_REFERENCE] = "reference",
+                                           [CW_ENGINE_SPARSE] = "sparse",
+                                           [CW_ENGINE_HASHLIFE] = "hashlife"};
+
 void cw_world_options_init(cw_world_options *options, size_t struct_size) {
     sized_init(options, struct_size, &(cw_world_options){0}, sizeof *options);
 }
@@ -30,10 +34,11 @@ cw_status world_read_options(const cw_world_options *given, cw_world_options *op
     cw_world_options_init(options, sizeof *options);
     TRY(sized_read(options, given, error));
     if ((unsigned)options->edges > CW_EDGES_WRAP || (unsigned)options->device > CW_DEVICE_CUDA ||
-        (unsigned)options->engine > CW_ENGINE_REFERENCE)
+        (unsigned)options->engine > CW_ENGINE_HASHLIFE)
         return FAIL(error, CW_ERROR_ARGUMENT, "unknown edges, engine or device in the options");
-    if (options->engine == CW_ENGINE_REFERENCE && options->device == CW_DEVICE_CUDA)
-        return FAIL(error, CW_ERROR_ARGUMENT, "the reference engine runs on the CPU only");
+    if (options->engine > CW_ENGINE_DENSE && options->device == CW_DEVICE_CUDA)
+        return FAIL(error, CW_ERROR_ARGUMENT, "the %s engine runs on the CPU only",
+                    ENGINE_NAMES[options->engine]);
     if (!(options->noise >= 0 && options->noise <= 1))
         return FAIL(error, CW_ERROR_ARGUMENT, "noise is a chance from 0 to 1, not %g",
                     options->noise);
@@ -86,11 +91,30 @@ static cw_status check_dimensions(const rule *rule, const topology *topology, cw
         return FAIL(error, CW_ERROR_ARGUMENT,
                     "a world with a depth needs a 3D rule, such as 3D4,5/5, but %s is 2D",
                     rule->name);
-    if (topology->kind == TOPOLOGY_UNBOUNDED)
-        return FAIL(error, CW_ERROR_UNSUPPORTED,
-                    "the world needs a size, as unbounded worlds are not supported yet: give "
-                    "--size WxH, or a rule that ends in :PW,H or :TW,H");
     return CW_OK;
+}
+
+static cw_status check_boundedness(const cw_world_options *options, const topology *topology,
+                                   cw_error *error) {
+    if (topology->kind != TOPOLOGY_UNBOUNDED) {
+        char suffix[TOPOLOGY_NAME_SIZE];
+        topology_name(topology, suffix);
+        if (options->engine != CW_ENGINE_SPARSE && options->engine != CW_ENGINE_HASHLIFE)
+            return CW_OK;
+        return FAIL(error, CW_ERROR_UNSUPPORTED,
+                    "the %s engine runs the unbounded plane only, but this world is bounded (%s); "
+                    "use --engine auto or dense",
+                    ENGINE_NAMES[options->engine], suffix);
+    }
+    const char *bounded_only = options->noise > 0      ? "noise needs"
+                               : options->region_count ? "regions need"
+                               : options->edges        ? "edges need"
+                                                       : NULL;
+    if (!bounded_only)
+        return CW_OK;
+    return FAIL(error, CW_ERROR_ARGUMENT,
+                "%s a bounded world: give --size WxH, or a rule that ends in :PW,H or :TW,H",
+                bounded_only);
 }
 
 cw_status world_settle_rule(const cw_world_options *options, const char *file_rule, rule *rule,
@@ -109,5 +133,5 @@ cw_status world_settle_rule(const cw_world_options *options, const char *file_ru
 
     *blames_file = false;
     TRY(override_topology(options, topology, error));
-    return check_dimensions(rule, topology, error);
+    return check_dimensions(rule, topology, error) ?: check_boundedness(options, topology, error);
 }

@@ -1,20 +1,12 @@
-/* Decides where a world runs. CW_DEVICE_AUTO compares rough times to finish, and does not touch the
+/* Decides where a bounded world runs. CW_DEVICE_AUTO compares rough times to finish, and does not touch the
  * CUDA driver, which is slow to start, unless the GPU could win. */
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/numbers.h"
 #include "dense/cells.h"
+#include "world/pace.h"
 #include "world/world.h"
 
-static const double CUDA_START_SECONDS = 0.5;
-/* A modest desktop card's, so that the GPU is chosen only where it clearly pays. */
-static const double CUDA_UPDATES_PER_SECOND = 5e12;
-static const double CUDA_SECONDS_PER_GENERATION = 0.2e-6;
-static const double CPU_UPDATES_PER_THREAD_SECOND[CPU_ISA_COUNT] = {5e10, 1.2e11, 2e11};
-static const double CPU_MIN_CELLS_PER_THREAD = 1 << 20;
-static const double CUDA_SECONDS_PER_PASS = 3e-6;
-/* What else takes time, in updates of a Life cell. */
-static const double UPDATES_PER_FLIP = 1000, UPDATES_PER_TRIP_TO_MEMORY = 3;
 static const double CELLS_MOVED_PER_SECOND = 1e10;
 
 static double cell_count(const cw_world *world) {
@@ -22,50 +14,9 @@ static double cell_count(const cw_world *world) {
     return (double)extent.width * (double)extent.height * (double)extent.depth;
 }
 
-/* The time of a cell update on each device, with Life's as 1. */
-typedef struct effort {
-    double cpu, cuda;
-} effort;
-
-static effort effort_of_rule(const rule *rule) {
-    effort effort = rule_is_life(rule)                       ? (struct effort){1, 1}
-                    : rule->neighbourhood == NEIGHBOURS_CUBE ? (struct effort){8, 8}
-                    : rule->totalistic                       ? (struct effort){2, 1.5}
-                                                             : (struct effort){20, 8};
-    double more_planes = rule_planes(rule) - 1;
-    effort.cpu += 2 * more_planes;
-    effort.cuda += 2 * more_planes;
-    return effort;
-}
-
-static effort effort_of_world(const dense_setup *setup) {
-    effort most = effort_of_rule(&setup->rule);
-    double noise = setup->noise;
-    for (int i = 0; i < setup->region_count; i++) {
-        effort region = effort_of_rule(&setup->regions[i].rule);
-        most = (effort){MAX(most.cpu, region.cpu), MAX(most.cuda, region.cuda)};
-        noise = MAX(noise, setup->regions[i].noise);
-    }
-    most.cpu += noise * UPDATES_PER_FLIP;
-    most.cuda += noise * UPDATES_PER_FLIP;
-    if (topology_is_twisted(&setup->topology)) {
-        most.cpu += UPDATES_PER_TRIP_TO_MEMORY;
-        most.cuda += UPDATES_PER_TRIP_TO_MEMORY;
-    }
-    return most;
-}
-
 static bool cuda_would_win(const cw_world *world, uint64_t generations, double cells_to_move) {
-    double cells = cell_count(world);
-    effort effort = effort_of_world(&world->setup);
-    double threads = MAX(1, MIN(pool_threads(world->pool), cells / CPU_MIN_CELLS_PER_THREAD));
-    double on_cpu =
-        cells * effort.cpu / (threads * CPU_UPDATES_PER_THREAD_SECOND[world->setup.isa]);
-    const topology *topology = &world->setup.topology;
-    bool pass_per_generation = topology->depth || topology_is_twisted(topology);
-    double on_gpu = cells * effort.cuda / CUDA_UPDATES_PER_SECOND +
-                    (pass_per_generation ? CUDA_SECONDS_PER_PASS : CUDA_SECONDS_PER_GENERATION);
-    return (double)generations * (on_cpu - on_gpu) >
+    pace pace = pace_of_dense(&world->setup, cell_count(world));
+    return (double)generations * (pace.cpu - pace.cuda) >
            CUDA_START_SECONDS +
                cells_to_move * rule_planes(&world->setup.rule) / CELLS_MOVED_PER_SECOND;
 }

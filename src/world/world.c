@@ -1,18 +1,51 @@
 /* A world's life: making, stepping and describing it. */
 #include "world/world.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/error.h"
 #include "base/sized.h"
+
+enum {
+    MAX_STEP_DIGITS = 1000
+};
+
+cw_status world_spell_numbers(const mp_int *const *numbers, int count, char **text,
+                              cw_error *error) {
+    size_t size = 1;
+    for (int i = 0; i < count; i++)
+        size += (size_t)mp_count_bits(numbers[i]) / 3 + sizeof "-0, ";
+    char *spelt = malloc(size), *end = spelt;
+    mp_err result = spelt ? MP_OKAY : MP_MEM;
+    for (int i = 0; i < count && result == MP_OKAY; i++) {
+        end = stpcpy(i ? strchr(end, '\0') : end, i ? ", " : "");
+        result = mp_to_radix(numbers[i], end, size - (size_t)(end - spelt), NULL, 10);
+    }
+    free(result == MP_OKAY ? *text : spelt);
+    if (result == MP_OKAY)
+        *text = spelt;
+    return big_check(result, error);
+}
+
+static cw_status spell_generation(cw_world *world, cw_error *error) {
+    return world_spell_numbers((const mp_int *[]){&world->generation}, 1, &world->generation_text,
+                               error);
+}
+
+cw_status world_set_generation(cw_world *world, const char *digits, cw_error *error) {
+    TRY(big_check(mp_read_radix(&world->generation, digits, 10), error));
+    world->space->take_generation(world);
+    return spell_generation(world, error);
+}
 
 cw_status world_create(const cw_world_options *options, const rule *rule, const topology *topology,
                        cw_world **created, cw_error *error) {
     cw_world *world = calloc(1, sizeof *world);
     if (!world)
         return FAIL_MEMORY(error);
+    world->space = topology->kind == TOPOLOGY_UNBOUNDED ? &unbounded_space : &bounded_space;
     world->options = *options;
     world->options.rule = NULL;
     world->options.regions = NULL;
@@ -28,7 +61,8 @@ cw_status world_create(const cw_world_options *options, const rule *rule, const 
         .device_index = options->device_index,
     };
     status = status ?: world_take_regions(world, options->regions, options->region_count, error);
-    status = status ?: cpu_choose_isa(&world->setup.isa, error) ?: world_start_grid(world, error);
+    status = status ?: cpu_choose_isa(&world->setup.isa, error) ?: world->space->start(world, error);
+    status = status ?: big_check(mp_init(&world->generation), error) ?: spell_generation(world, error);
     if (status == CW_OK)
         *created = world;
     else
@@ -51,18 +85,43 @@ void cw_world_free(cw_world *world) {
     if (!world)
         return;
     dense_destroy(world->grid);
+    pilot_stop(&world->pilot);
     pool_destroy(world->pool);
+    mp_clear(&world->generation);
+    free(world->generation_text);
+    free(world->population_text);
+    free(world->bounds_text);
     free(world->regions);
     free(world);
 }
 
+/* The count goes up by all and comes back by what is left, so it needs no more memory then. */
+static cw_status step(cw_world *world, mp_int *remaining, cw_error *error) {
+    TRY(big_check(mp_add(&world->generation, remaining, &world->generation), error));
+    cw_status status = world->space->step(world, remaining, error);
+    TRY(big_check(mp_sub(&world->generation, remaining, &world->generation), error));
+    return spell_generation(world, error) ?: status;
+}
+
 cw_status cw_world_step(cw_world *world, uint64_t generations, cw_error *error) {
-    if (generations > UINT64_MAX - world->grid->generation)
-        return FAIL(error, CW_ERROR_ARGUMENT, "a dense world counts at most 2^64 - 1 generations");
-    TRY(world_reconsider_device(world, generations, error));
-    double start = clock_seconds();
-    cw_status status = dense_step(world->grid, generations, &world->progress, error);
-    world->step_seconds += clock_seconds() - start;
+    mp_int count;
+    TRY(big_check(mp_init_u64(&count, generations), error));
+    cw_status status = step(world, &count, error);
+    mp_clear(&count);
+    return status;
+}
+
+cw_status cw_world_step_text(cw_world *world, const char *generations, cw_error *error) {
+    size_t digits = strspn(generations, "0123456789");
+    if (digits == 0 || digits > MAX_STEP_DIGITS || generations[digits])
+        return FAIL(error, CW_ERROR_ARGUMENT,
+                    "a count of generations is from 1 to %d decimal digits, not \"%.40s\"",
+                    MAX_STEP_DIGITS, generations);
+    mp_int count;
+    TRY(big_check(mp_init(&count), error));
+    cw_status status =
+        big_check(mp_read_radix(&count, generations, 10), error) ?: step(world, &count, error);
+    mp_clear(&count);
     return status;
 }
 
@@ -74,21 +133,16 @@ void cw_world_describe(cw_world *world, cw_world_info *info) {
     char suffix[TOPOLOGY_NAME_SIZE];
     topology_name(&world->setup.topology, suffix);
     snprintf(world->rule_text, sizeof world->rule_text, "%s%s", world->setup.rule.name, suffix);
-    snprintf(world->generation_text, sizeof world->generation_text, "%" PRIu64,
-             world->grid->generation);
     snprintf(world->device_text, sizeof world->device_text, "cuda:%d", world->setup.device_index);
     cw_world_info ours = {
         .struct_size = sizeof ours,
         .rule = world->rule_text,
         .states = world->setup.rule.states,
         .dimensions = rule_dimensions(&world->setup.rule),
-        .bounded = true,
-        .extent = world->grid->extent,
-        .generation = world->grid->generation,
+        .generation = big_capped(&world->generation),
         .generation_text = world->generation_text,
-        .engine = world->grid->backend == &dense_reference ? "reference" : "dense",
-        .device = world->on_gpu ? world->device_text : "cpu",
         .step_seconds = world->step_seconds,
     };
+    ours.device = world->space->describe(world, &ours) ? world->device_text : "cpu";
     sized_copy(info, &ours);
 }

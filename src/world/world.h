@@ -5,23 +5,55 @@
 #include <cellwarp/world.h>
 
 #include "dense/grid.h"
+#include "pattern/pattern.h"
+#include "world/unbounded/pilot.h"
+
+/* What bounded and unbounded worlds do differently. The arguments have been checked. */
+typedef struct world_space {
+    /* Gives a new world, whose setup is complete, its engine and no cells. */
+    cw_status (*start)(cw_world *world, cw_error *error);
+    /* Tells the engine of a count that was loaded. */
+    void (*take_generation)(cw_world *world);
+    cw_status (*read_file)(cw_world *world, pattern_reader *reader, cw_error *error);
+    /* Adds the cells to `pattern`, and writes it. */
+    cw_status (*write_file)(cw_world *world, const char *path, pattern *pattern, cw_error *error);
+    cw_status (*fill_soup)(cw_world *world, const cw_soup_options *options, cw_error *error);
+    /* Counts `remaining` down, also as far as a failed call came. */
+    cw_status (*step)(cw_world *world, mp_int *remaining, cw_error *error);
+    /* The states start as 0. */
+    cw_status (*read_box)(cw_world *world, const cw_box *box, uint8_t *states, cw_error *error);
+    cw_status (*write_box)(cw_world *world, const cw_box *box, const uint8_t *states,
+                           cw_error *error);
+    /* `bounds` gets the box once more, as cw_census has it. */
+    cw_status (*take_census)(cw_world *world, plane_census *census, cw_box *bounds,
+                             cw_error *error);
+    /* Fills in `bounded`, `extent` and `engine`. True if it runs on the GPU. */
+    bool (*describe)(const cw_world *world, cw_world_info *info);
+} world_space;
+
+extern const world_space bounded_space, unbounded_space;
 
 struct cw_world {
+    const world_space *space;
     cw_world_options options; /* without its pointers to text and regions */
     progress progress;
     pool *pool;
-    dense_setup setup;
+    dense_setup setup; /* of an unbounded world, too */
+    mp_int generation;
+    double step_seconds;
+
+    /* Of a bounded world. */
     dense_region *regions;                   /* inside the world */
     double region_densities[CW_MAX_REGIONS]; /* negative: the soup's own */
-    dense_grid *grid;                        /* also keeps the generation */
+    dense_grid *grid;                        /* keeps the generation modulo 2^64 */
     bool on_gpu;
     bool cuda_failed; /* so that CW_DEVICE_AUTO tries it only once */
 
-    double step_seconds;
+    pilot pilot; /* of an unbounded world */
 
     /* What the caller was last given pointers to. */
-    char rule_text[RULE_NAME_SIZE + TOPOLOGY_NAME_SIZE];
-    char generation_text[24], population_text[24], bounds_text[144], device_text[24];
+    char rule_text[RULE_NAME_SIZE + TOPOLOGY_NAME_SIZE], device_text[24];
+    char *generation_text, *population_text, *bounds_text;
 };
 
 /* The caller's options over the defaults, checked. Accepts NULL. */
@@ -36,6 +68,23 @@ cw_status world_settle_rule(const cw_world_options *options, const char *file_ru
 /* Makes an empty world. */
 cw_status world_create(const cw_world_options *options, const rule *rule, const topology *topology,
                        cw_world **world, cw_error *error);
+
+cw_status world_set_generation(cw_world *world, const char *digits, cw_error *error);
+
+/* Replaces `*text` with the numbers in decimal, and ", " between them. */
+cw_status world_spell_numbers(const mp_int *const *numbers, int count, char **text,
+                              cw_error *error);
+
+typedef struct world_file {
+    cw_world *world;
+    pattern_reader *reader;
+} world_file;
+
+/* The file's cells, placed in the world. */
+run_source world_file_runs(world_file *file);
+
+cw_status world_sow_grid(cw_world *world, const cw_soup_options *options, cw_error *error);
+cw_status world_sow_plane(cw_world *world, const cw_soup_options *options, cw_error *error);
 
 /* Checks and copies the regions of a new world, whose setup is otherwise complete. */
 cw_status world_take_regions(cw_world *world, const cw_region *regions, size_t count,

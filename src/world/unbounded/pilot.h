@@ -1,0 +1,54 @@
+/* Holds a pattern in one engine of the plane, and moves it to another when that is faster, or when
+ * the first cannot go on. All engines together keep to one cap on memory. */
+#ifndef WORLD_UNBOUNDED_PILOT_H
+#define WORLD_UNBOUNDED_PILOT_H
+
+#include <cellwarp/world.h>
+
+#include "pattern/quadtree.h"
+#include "plane/plane.h"
+#include "world/unbounded/policy.h"
+
+typedef struct pilot {
+    plane_setup setup;
+    progress *progress;
+    unsigned allowed; /* a bit for each engine_kind */
+    plane *plane;
+    policy policy; /* also says which kind the plane is */
+} pilot;
+
+/* Starts with no cells. Call pilot_stop also if it fails. */
+cw_status pilot_start(pilot *pilot, const plane_setup *setup, cw_engine engine, cw_device device,
+                      progress *progress, cw_error *error);
+void pilot_stop(pilot *pilot);
+
+/* Both replace the cells. */
+cw_status pilot_clear(pilot *pilot, cw_error *error);
+cw_status pilot_load_tree(pilot *pilot, const quadtree *tree, cw_error *error);
+
+/* Puts blocks into the plane, which may be another one afterwards. */
+block_sink pilot_block_sink(pilot *pilot);
+
+/* Counts `remaining` down, also as far as a failed call came. */
+cw_status pilot_step(pilot *pilot, mp_int *remaining, cw_error *error);
+
+/* Moves the pattern now, whatever the policy. If it fails, the pattern stays where it was. */
+cw_status pilot_move(pilot *pilot, engine_kind kind, cw_error *error);
+
+/* The rest is shared with trial.c. */
+
+static inline bool pilot_allows(const pilot *pilot, engine_kind kind) {
+    return pilot->allowed >> kind & 1;
+}
+
+/* What the cap leaves beside the plane; at least 1. */
+uint64_t pilot_spare_memory(const pilot *pilot);
+/* Copies the pattern to a new plane, within the spare memory. `progress` hears only of `done`. */
+cw_status pilot_copy(pilot *pilot, engine_kind kind, progress *progress, double done, plane **copy,
+                     cw_error *error);
+/* Replaces the plane. */
+void pilot_adopt(pilot *pilot, engine_kind kind, plane *plane);
+/* Tries the engines that the policy picks; one that wins is kept, with the steps it has taken. */
+cw_status pilot_review(pilot *pilot, mp_int *remaining, double done, cw_error *error);
+
+#endif
