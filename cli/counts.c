@@ -3,75 +3,133 @@
 #include <ctype.h>
 #include <string.h>
 #include <strings.h>
+#include <tommath.h>
+
+enum {
+    MAX_BITS = COUNT_MAX_DIGITS * 10 / 3 /* stops the arithmetic soon after the limit */
+};
+
+static bool multiply_and_add(mp_int *value, const mp_int *factor, int addend) {
+    return mp_mul(value, factor, value) == MP_OKAY &&
+           mp_add_d(value, (mp_digit)addend, value) == MP_OKAY && mp_count_bits(value) <= MAX_BITS;
+}
+
+/* A number while it is read. */
+typedef struct number {
+    mp_int value, base, exponent, ten;
+    uint64_t decimals; /* "2.50" is 250 with two decimals */
+} number;
+
+static bool begin(number *number) {
+    *number = (struct number){0};
+    if (mp_init_multi(&number->value, &number->base, &number->exponent, &number->ten, NULL))
+        return false;
+    mp_set(&number->ten, 10);
+    return true;
+}
+
+/* Passes on whether the number is `good`. */
+static bool finish(number *number, bool good) {
+    mp_clear_multi(&number->value, &number->base, &number->exponent, &number->ten, NULL);
+    return good;
+}
 
 /* Appends the digits at `*at` to `*value`. False if there are none, or too many. */
-static bool append_digits(const char **at, uint64_t *value) {
+static bool append_digits(const char **at, const number *number, mp_int *value) {
     const char *start = *at;
     for (; isdigit((unsigned char)**at); ++*at)
-        if (__builtin_mul_overflow(*value, 10, value) ||
-            __builtin_add_overflow(*value, **at - '0', value))
+        if (!multiply_and_add(value, &number->ten, **at - '0'))
             return false;
     return *at != start;
 }
 
-/* "2.50" is 250 with two decimals. */
-static bool scan_decimal(const char **at, uint64_t *digits, uint64_t *decimals) {
-    *digits = *decimals = 0;
-    if (!append_digits(at, digits))
+static bool scan_decimal(const char **at, number *number) {
+    if (!append_digits(at, number, &number->value))
         return false;
     if (**at != '.')
         return true;
     ++*at;
-    *decimals = strspn(*at, "0123456789");
-    return append_digits(at, digits);
+    number->decimals = strspn(*at, "0123456789");
+    return append_digits(at, number, &number->value);
 }
 
-static bool multiply_by_power(uint64_t *value, uint64_t base, uint64_t exponent) {
-    /* Beyond 64 factors the product has either overflowed or stopped changing. */
-    for (uint64_t i = 0; i < exponent && i <= 64; i++)
-        if (__builtin_mul_overflow(*value, base, value))
+static bool multiply_by_power(mp_int *value, const mp_int *base, uint64_t exponent) {
+    /* Beyond so many factors the product is either too large or has stopped changing. */
+    for (uint64_t i = 0; i < exponent && i <= MAX_BITS; i++)
+        if (!multiply_and_add(value, base, 0))
             return false;
     return true;
 }
 
-bool count_scan(const char **text, uint64_t *count) {
-    uint64_t digits, decimals, exponent = 0;
-    if (!scan_decimal(text, &digits, &decimals))
+static bool narrow(const mp_int *value, uint64_t *count) {
+    *count = mp_get_mag_u64(value);
+    return mp_count_bits(value) <= 64;
+}
+
+static bool scan_exponent(const char **at, number *number, uint64_t *exponent) {
+    return append_digits(at, number, &number->exponent) && narrow(&number->exponent, exponent);
+}
+
+static bool scan_number(const char **text, number *number) {
+    uint64_t exponent = 0;
+    if (!scan_decimal(text, number))
         return false;
     if (**text == '^') {
         ++*text;
-        *count = 1;
-        return decimals == 0 && append_digits(text, &exponent) &&
-               multiply_by_power(count, digits, exponent);
+        mp_exch(&number->value, &number->base);
+        mp_set(&number->value, 1);
+        return number->decimals == 0 && scan_exponent(text, number, &exponent) &&
+               multiply_by_power(&number->value, &number->base, exponent);
     }
     if (**text == 'e' || **text == 'E') {
         *text += (*text)[1] == '+' ? 2 : 1;
-        if (!append_digits(text, &exponent))
+        if (!scan_exponent(text, number, &exponent))
             return false;
     }
-    for (; decimals > exponent; decimals--, digits /= 10)
-        if (digits % 10 != 0)
+    for (mp_digit rest; number->decimals > exponent; number->decimals--)
+        if (mp_div_d(&number->value, 10, &number->value, &rest) != MP_OKAY || rest != 0)
             return false;
-    *count = digits;
-    return multiply_by_power(count, 10, exponent - decimals);
+    return multiply_by_power(&number->value, &number->ten, exponent - number->decimals);
+}
+
+bool count_scan(const char **text, uint64_t *count) {
+    number number;
+    return begin(&number) &&
+           finish(&number, scan_number(text, &number) && narrow(&number.value, count));
 }
 
 bool count_parse(const char *text, uint64_t *count) {
     return count_scan(&text, count) && *text == '\0';
 }
 
-bool count_parse_bytes(const char *text, uint64_t *bytes) {
+bool count_parse_big(const char *text, big_count *count) {
+    number number;
+    if (!begin(&number))
+        return false;
+    bool good = scan_number(&text, &number) && *text == '\0' &&
+                mp_to_radix(&number.value, count->digits, sizeof count->digits, NULL, 10) == MP_OKAY;
+    if (!narrow(&number.value, &count->capped))
+        count->capped = UINT64_MAX;
+    return finish(&number, good);
+}
+
+static bool scan_with_unit(const char *text, number *number) {
     static const char units[] = "KMGT";
-    if (count_parse(text, bytes))
-        return true;
-    uint64_t decimals;
-    if (!scan_decimal(&text, bytes, &decimals) || !*text)
+    if (!scan_decimal(&text, number) || !*text)
         return false;
     const char *unit = strchr(units, toupper((unsigned char)*text++));
     if (!unit || (*text && strcasecmp(text, "B") != 0 && strcasecmp(text, "iB") != 0) ||
-        !multiply_by_power(bytes, 1024, (uint64_t)(unit - units) + 1))
+        mp_mul_2d(&number->value, 10 * (int)(unit - units + 1), &number->value) != MP_OKAY)
         return false;
-    for (; decimals > 0; decimals--)
-        *bytes /= 10;
+    for (; number->decimals > 0; number->decimals--)
+        if (mp_div_d(&number->value, 10, &number->value, NULL) != MP_OKAY)
+            return false;
     return true;
+}
+
+bool count_parse_bytes(const char *text, uint64_t *bytes) {
+    number number;
+    return count_parse(text, bytes) ||
+           (begin(&number) &&
+            finish(&number, scan_with_unit(text, &number) && narrow(&number.value, bytes)));
 }

@@ -11,6 +11,18 @@ bool count_scan(const char **text, uint64_t *count);
 /* The same, as the whole of `text`. */
 bool count_parse(const char *text, uint64_t *count);
 
+enum {
+    COUNT_MAX_DIGITS = 1000
+};
+
+typedef struct big_count {
+    char digits[COUNT_MAX_DIGITS + 1];
+    uint64_t capped; /* UINT64_MAX if it is larger */
+} big_count;
+
+/* The same, for a count that may pass 64 bits: 2^100, 1e30. */
+bool count_parse_big(const char *text, big_count *count);
+
 /* A count, or a number with K, M, G or T, which are powers of 1024: 512M, 1.5G, 4GiB. */
 bool count_parse_bytes(const char *text, uint64_t *bytes);
 

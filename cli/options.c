@@ -28,6 +28,10 @@ static bool read_count(const char *text, void *value) {
     return count_parse(text, value);
 }
 
+static bool read_big_count(const char *text, void *value) {
+    return count_parse_big(text, value);
+}
+
 static bool read_fraction(const char *text, void *value) {
     char *end;
     double fraction = strtod(text, &end);
@@ -39,6 +43,7 @@ const option_type option_flag = {read_flag, NULL};
 const option_type option_text = {read_text, "some text"};
 const option_type option_count = {read_count,
                                   "a whole number below 2^64, such as 1000, 1e6 or 2^20"};
+const option_type option_big_count = {read_big_count, "a whole number below 1e1000, such as 1000, 1e6 or 2^100"};
 const option_type option_fraction = {read_fraction, "a number from 0 to 1, such as 0.35"};
 
 int options_find_word(const char *text, const char *const *words) {

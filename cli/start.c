@@ -74,6 +74,8 @@ static bool read_engine(const char *text, void *value) {
     static const char *const names[] = {[CW_ENGINE_AUTO] = "auto",
                                         [CW_ENGINE_DENSE] = "dense",
                                         [CW_ENGINE_REFERENCE] = "reference",
+[CW_ENGINE_SPARSE] = "sparse",
+[CW_ENGINE_HASHLIFE] = "hashlife",
                                         NULL};
     int found = options_find_word(text, names);
     if (found >= 0)
@@ -87,7 +89,7 @@ void start_add_options(options *options, start *start) {
         read_shape, "all, rect:WxH, rect:WxHxD, circle, circle:R, text:WORDS or image:FILE"};
     static const option_type copies = {read_copies, "a count of at least 1"};
     static const option_type edges = {read_edges, "dead or wrap"};
-    static const option_type engine = {read_engine, "auto, dense or reference"};
+    static const option_type engine = {read_engine, "auto, dense, sparse, hashlife or reference"};
     cw_world_options_init(&start->world, sizeof start->world);
     cw_soup_options_init(&start->soup, sizeof start->soup);
     start->soup.density = -1;
@@ -96,7 +98,7 @@ void start_add_options(options *options, start *start) {
         {"rule", 0, "RULE", &option_text, (void *)&start->world.rule,
          "such as B36/S23, HighLife or Life:T64,64 (default: the file's, or B3/S23)"},
         {"size", 0, "WxH[xD]", &size, &start->world,
-         "a bounded world of this size; a 3D rule needs the depth"},
+         "a bounded world of this size; a 3D rule needs the depth (default: the unbounded plane)"},
         {"edges", 0, "EDGES", &edges, &start->world.edges,
          "dead (the default), or wrap for a torus"},
         {"soup", 0, "DENSITY", &option_fraction, &start->soup.density,
@@ -114,7 +116,7 @@ void start_add_options(options *options, start *start) {
          "'X,Y,W,H rule=R noise=P soup=D': a rectangle with its own settings, each optional; "
          "repeatable, and the later one wins"},
         {"engine", 0, "ENGINE", &engine, &start->world.engine,
-         "auto, dense, or reference (slow and plain)"},
+         "auto (the default), dense, reference (slow and plain), or on the unbounded plane sparse or hashlife"},
         {0},
     };
     options_add(options, rows);
