@@ -90,10 +90,15 @@ def test_counts(text, count):
 
 
 @pytest.mark.parametrize(
-    "text", ["", "-1", "1.5", "1e", "1e-3", "1e20", "2^64", str(2**64), "0x10", "1,000", "1\n2"]
+    "text", ["", "-1", "1.5", "1e", "1e-3", "1e1000", "2^4000", "9^9^9", "1e99999999999999999999", "0x10", "1,000", "1\n2"]
 )
 def test_what_is_no_count(text):
     assert "--generations must be" in refusal("run", *SOUP, "-g", text, status=2)
+
+
+@pytest.mark.parametrize("text", ["1e20", "2^64", str(2**64)])
+def test_most_counts_have_64_bits(text):
+    assert "--seed must be" in refusal("run", *SOUP, "--seed", text, status=2)
 
 
 def test_large_counts_are_exact():

@@ -82,6 +82,10 @@ double policy_trial_budget(const policy *policy, engine_kind kind, prospect pros
     return credit > 2 * cost ? credit : 0;
 }
 
+double policy_trial_stride(const trial_record *trial) {
+    return trial->kind == KIND_HASHLIFE ? INFINITY : MAX(4, 3 * trial->last_generations);
+}
+
 verdict policy_judge(const policy *policy, const trial_record *trial) {
     double rate = trial->last_generations / trial->last_seconds;
     if (trial->kind == KIND_HASHLIFE) {

@@ -65,6 +65,8 @@ typedef struct trial_record {
     bool finished; /* no generations are left */
 } trial_record;
 
+/* The most generations to ask for next. */
+double policy_trial_stride(const trial_record *trial);
 verdict policy_judge(const policy *policy, const trial_record *trial);
 void policy_note_trial(policy *policy, const trial_record *trial, bool won);
 

@@ -70,11 +70,10 @@ static cw_status race(trial *trial, verdict *verdict) {
     progress watch = {keep_going, trial, {.activity = "stepping"}};
     TRY(pilot_copy(trial->pilot, record->kind, &watch, 0, &trial->plane, NULL));
     /* The steady engines are asked for little at a time, so they need no deadline. */
-    bool steady = record->kind != KIND_HASHLIFE;
-    if (steady)
+    if (record->kind != KIND_HASHLIFE)
         trial->deadline = INFINITY;
-    for (double stride = steady ? 4 : INFINITY; *verdict == VERDICT_OPEN; stride *= 3) {
-        TRY(big_at_most(&trial->remaining, stride, &trial->wanted, NULL));
+    while (*verdict == VERDICT_OPEN) {
+        TRY(big_at_most(&trial->remaining, policy_trial_stride(record), &trial->wanted, NULL));
         double before = clock_seconds();
         TRY(plane_advance(trial->plane, &trial->wanted, &trial->taken, &watch, 0, NULL));
         double now = clock_seconds();
