@@ -1,6 +1,7 @@
 /* cellwarp run: load or draw a world, step it, save it, and say what became of it. */
 #include "base/file.h"
 #include "command.h"
+#include "counts.h"
 #include "progress_bar.h"
 #include "report.h"
 #include "signals.h"
@@ -8,7 +9,9 @@
 #include "summary.h"
 
 static const char examples[] =
-    "  cellwarp run examples/gosper-gun.rle --size 256x256 -g 300 -o after.rle\n"
+    "  cellwarp run examples/gosper-gun.rle -g 300 -o after.rle\n"
+    "  cellwarp run examples/gosper-gun.rle -g 2^100 -o far.mc\n"
+    "  cellwarp run --soup 0.5 --shape rect:1024x1024 -g 1e4\n"
     "  cellwarp run --size 4096x4096 --edges wrap --soup 0.35 --seed 7 -g 1e4\n"
     "  cellwarp run --rule HighLife:T512,512 --soup 0.5 -g 2^16 --json\n"
     "  cellwarp run --size 640x200 --soup 0.5 --shape text:Hello --noise 1e-5 -g 100\n"
@@ -18,7 +21,7 @@ static const char examples[] =
 
 typedef struct run {
     start start;
-    uint64_t generations;
+    big_count generations;
     const char *output;
     bool json;
 } run;
@@ -36,7 +39,7 @@ static cw_status advance(const run *run, cw_world *world, summary *summary, cw_e
     if (status == CW_OK)
         status = start_fill_world(&run->start, world, error);
     if (status == CW_OK)
-        status = cw_world_step(world, run->generations, error);
+        status = cw_world_step_text(world, run->generations.digits, error);
     if (status == CW_OK)
         status = summary_take(summary, world, error);
     if (status == CW_OK && run->output)
@@ -49,14 +52,14 @@ static void print_summary(const run *run, cw_world *world, const summary *summar
     if (run->json)
         summary_print_json(summary, world, to);
     else
-        summary_print(summary, world, run->generations, to);
+        summary_print(summary, world, run->generations.capped, to);
 }
 
 static int perform(const run *run) {
     progress_bar bar;
     progress_bar_init(&bar);
     start start = run->start;
-    start.world.planned_generations = run->generations;
+    start.world.planned_generations = run->generations.capped;
     start.world.progress = progress_bar_update;
     start.world.progress_user = &bar;
 
@@ -75,16 +78,16 @@ static int perform(const run *run) {
 }
 
 int run_main(int argc, const char **argv) {
-    run run = {0};
+    run run = {.generations.digits = "0"};
     options options = {.command = "cellwarp run",
                        .synopsis = "[FILE | - | APGCODE] [OPTION...]",
                        .examples = examples,
                        .max_operands = 1};
     const option rows[] = {
-        {"generations", 'g', "N", &option_count, &run.generations,
-         "steps to take, such as 1000, 1e6 or 2^20 (default: 0)"},
+        {"generations", 'g', "N", &option_big_count, &run.generations,
+         "steps to take, such as 1000, 1e6 or 2^100 (default: 0)"},
         {"output", 'o', "FILE", &option_text, (void *)&run.output,
-         "save the final state as .rle, .cells, .lif or .rle3 (each also .gz), or .npy; - is "
+         "save the final state as .rle, .cells, .lif, .mc or .rle3 (each also .gz), or .npy; - is "
          "standard output"},
         {"json", 0, NULL, &option_flag, &run.json, "print the summary as one JSON object"},
         {0},
