@@ -106,8 +106,9 @@ bool count_parse_big(const char *text, big_count *count) {
     number number;
     if (!begin(&number))
         return false;
-    bool good = scan_number(&text, &number) && *text == '\0' &&
-                mp_to_radix(&number.value, count->digits, sizeof count->digits, NULL, 10) == MP_OKAY;
+    bool good =
+        scan_number(&text, &number) && *text == '\0' &&
+        mp_to_radix(&number.value, count->digits, sizeof count->digits, NULL, 10) == MP_OKAY;
     if (!narrow(&number.value, &count->capped))
         count->capped = UINT64_MAX;
     return finish(&number, good);

@@ -43,7 +43,8 @@ const option_type option_flag = {read_flag, NULL};
 const option_type option_text = {read_text, "some text"};
 const option_type option_count = {read_count,
                                   "a whole number below 2^64, such as 1000, 1e6 or 2^20"};
-const option_type option_big_count = {read_big_count, "a whole number below 1e1000, such as 1000, 1e6 or 2^100"};
+const option_type option_big_count = {read_big_count,
+                                      "a whole number below 1e1000, such as 1000, 1e6 or 2^100"};
 const option_type option_fraction = {read_fraction, "a number from 0 to 1, such as 0.35"};
 
 int options_find_word(const char *text, const char *const *words) {

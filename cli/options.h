@@ -15,11 +15,11 @@ typedef struct option_type {
     const char *expected;                        /* completes "--size must be ..." */
 } option_type;
 
-extern const option_type option_flag;     /* bool; its row has no argument */
-extern const option_type option_text;     /* const char * */
-extern const option_type option_count;    /* uint64_t */
+extern const option_type option_flag;      /* bool; its row has no argument */
+extern const option_type option_text;      /* const char * */
+extern const option_type option_count;     /* uint64_t */
 extern const option_type option_big_count; /* big_count, of counts.h */
-extern const option_type option_fraction; /* double, from 0 to 1 */
+extern const option_type option_fraction;  /* double, from 0 to 1 */
 
 typedef struct option {
     const char *name;

@@ -71,12 +71,10 @@ static bool read_edges(const char *text, void *value) {
 }
 
 static bool read_engine(const char *text, void *value) {
-    static const char *const names[] = {[CW_ENGINE_AUTO] = "auto",
-                                        [CW_ENGINE_DENSE] = "dense",
-                                        [CW_ENGINE_REFERENCE] = "reference",
-[CW_ENGINE_SPARSE] = "sparse",
-[CW_ENGINE_HASHLIFE] = "hashlife",
-                                        NULL};
+    static const char *const names[] = {
+        [CW_ENGINE_AUTO] = "auto",           [CW_ENGINE_DENSE] = "dense",
+        [CW_ENGINE_REFERENCE] = "reference", [CW_ENGINE_SPARSE] = "sparse",
+        [CW_ENGINE_HASHLIFE] = "hashlife",   NULL};
     int found = options_find_word(text, names);
     if (found >= 0)
         *(cw_engine *)value = (cw_engine)found;
@@ -116,7 +114,8 @@ void start_add_options(options *options, start *start) {
          "'X,Y,W,H rule=R noise=P soup=D': a rectangle with its own settings, each optional; "
          "repeatable, and the later one wins"},
         {"engine", 0, "ENGINE", &engine, &start->world.engine,
-         "auto (the default), dense, reference (slow and plain), or on the unbounded plane sparse or hashlife"},
+         "auto (the default), dense, reference (slow and plain), or on the unbounded plane sparse "
+         "or hashlife"},
         {0},
     };
     options_add(options, rows);

@@ -25,11 +25,11 @@ typedef enum cw_edges {
 } cw_edges;
 
 typedef enum cw_engine {
-    CW_ENGINE_AUTO = 0, /* on the plane, it moves the pattern to whichever is fastest */
+    CW_ENGINE_AUTO = 0,      /* on the plane, it moves the pattern to whichever is fastest */
     CW_ENGINE_DENSE = 1,     /* bit-sliced, on CPU vectors or CUDA */
     CW_ENGINE_REFERENCE = 2, /* a byte per cell: slow, and plainly right */
-    CW_ENGINE_SPARSE = 3, /* only the tiles that change; unbounded worlds only */
-    CW_ENGINE_HASHLIFE = 4, /* a memoised quadtree; unbounded worlds only */
+    CW_ENGINE_SPARSE = 3,    /* only the tiles that change; unbounded worlds only */
+    CW_ENGINE_HASHLIFE = 4,  /* a memoised quadtree; unbounded worlds only */
 } cw_engine;
 
 enum {

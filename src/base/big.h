@@ -23,11 +23,4 @@ static inline double big_roughly(const mp_int *number) {
     return mp_count_bits(number) > 900 ? 0x1p900 : mp_get_double(number);
 }
 
-/* The lesser of the two. `most` is at least 1, and may be infinite. */
-static inline cw_status big_at_most(const mp_int *number, double most, mp_int *least,
-                                    cw_error *error) {
-    return big_check(big_roughly(number) <= most ? mp_copy(number, least) : mp_set_double(least, most),
-                     error);
-}
-
 #endif

@@ -1,4 +1,5 @@
-/* Cells in transit between the engines of the unbounded plane: squares of 64 by 64, in any order. */
+/* Cells in transit between the engines of the unbounded plane: squares of 64 by 64, in any order.
+ */
 #ifndef PATTERN_BLOCKS_H
 #define PATTERN_BLOCKS_H
 

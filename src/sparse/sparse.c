@@ -34,7 +34,7 @@ static cw_status create(plane *plane, cw_error *error) {
         sparse->word_of_row[row] = (uint8_t)window_word(sparse->kernels->lanes, BRICK_RIM + row);
     prepare_rules(sparse);
     sparse_prepare_census(sparse);
-    return wall_init(&sparse->wall, plane->planes, plane->setup.max_memory, error);
+    return wall_init(&sparse->wall, plane->planes, &plane->setup.max_memory, error);
 }
 
 static void destroy(plane *plane) {

@@ -81,7 +81,7 @@ static void arrange(wall *wall, uint32_t capacity) {
 
 static cw_status grow(wall *wall, cw_error *error) {
     const size_t bytes = brick_bytes(wall), least = (size_t)wall->capacity + GROUP;
-    const uint64_t cap = MIN(wall->max_memory, (uint64_t)MAX_BRICKS * bytes);
+    const uint64_t cap = MIN(*wall->max_memory, (uint64_t)MAX_BRICKS * bytes);
     if (least * bytes > cap)
         return FAIL(error, CW_ERROR_MEMORY,
                     "the pattern needs more memory than the cap of %.4g MiB in the sparse engine",
@@ -97,7 +97,7 @@ static cw_status grow(wall *wall, cw_error *error) {
     return CW_OK;
 }
 
-cw_status wall_init(wall *wall, int planes, uint64_t max_memory, cw_error *error) {
+cw_status wall_init(wall *wall, int planes, const uint64_t *max_memory, cw_error *error) {
     *wall = (struct wall){.planes = planes, .max_memory = max_memory};
     TRY(grow(wall, error));
     wall->count = 1;

@@ -15,9 +15,9 @@ extern const int BRICK_STEP_X[BRICK_SIDES], BRICK_STEP_Y[BRICK_SIDES];
 
 typedef struct wall {
     int planes;
-    uint64_t max_memory;
-    uint32_t count, capacity; /* NO_BRICK included */
-    int current;              /* which copy holds the cells */
+    const uint64_t *max_memory; /* its owner may raise it */
+    uint32_t count, capacity;   /* NO_BRICK included */
+    int current;                /* which copy holds the cells */
     uint32_t listed;
     bool has_marks; /* that are yet to be listed */
 
@@ -31,7 +31,7 @@ typedef struct wall {
     uint32_t *table;
 } wall;
 
-cw_status wall_init(wall *wall, int planes, uint64_t max_memory, cw_error *error);
+cw_status wall_init(wall *wall, int planes, const uint64_t *max_memory, cw_error *error);
 void wall_free(wall *wall);
 uint64_t wall_bytes(const wall *wall);
 

@@ -1,5 +1,5 @@
-/* Decides where a bounded world runs. CW_DEVICE_AUTO compares rough times to finish, and does not touch the
- * CUDA driver, which is slow to start, unless the GPU could win. */
+/* Decides where a bounded world runs. CW_DEVICE_AUTO compares rough times to finish, and does not
+ * touch the CUDA driver, which is slow to start, unless the GPU could win. */
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/numbers.h"

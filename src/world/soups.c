@@ -102,7 +102,8 @@ static cw_status sow_blocks(cw_world *world, const sowing *sowing, cw_error *err
     strip.rows = malloc(strip_bytes);
     if (!strip.rows)
         return FAIL_MEMORY(error);
-    cw_status status = pilot_clear(&world->pilot, error) ?: sow_strips(world, sowing, &strip, error);
+    cw_status status =
+        pilot_clear(&world->pilot, error) ?: sow_strips(world, sowing, &strip, error);
     free(strip.rows);
     return status;
 }
@@ -118,10 +119,9 @@ cw_status world_sow_plane(cw_world *world, const cw_soup_options *options, cw_er
         return FAIL(error, CW_ERROR_ARGUMENT,
                     "a soup on the unbounded plane needs a shape with a size: give --shape "
                     "rect:WxH, circle:R or image:FILE, or bound the world with --size WxH");
-    figure_setting setting = {
-        {.width = TOPOLOGY_MAX_SIDE, .height = TOPOLOGY_MAX_SIDE, .depth = 1},
-        2,
-        world->setup.max_memory};
+    figure_setting setting = {{.width = TOPOLOGY_MAX_SIDE, .height = TOPOLOGY_MAX_SIDE, .depth = 1},
+                              2,
+                              world->setup.max_memory};
     shape shape;
     const sowing sowing = {.shape = &shape, .seed = options->seed, .density = options->density};
     cw_status status =

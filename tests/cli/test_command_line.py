@@ -90,7 +90,21 @@ def test_counts(text, count):
 
 
 @pytest.mark.parametrize(
-    "text", ["", "-1", "1.5", "1e", "1e-3", "1e1000", "2^4000", "9^9^9", "1e99999999999999999999", "0x10", "1,000", "1\n2"]
+    "text",
+    [
+        "",
+        "-1",
+        "1.5",
+        "1e",
+        "1e-3",
+        "1e1000",
+        "2^4000",
+        "9^9^9",
+        "1e99999999999999999999",
+        "0x10",
+        "1,000",
+        "1\n2",
+    ],
 )
 def test_what_is_no_count(text):
     assert "--generations must be" in refusal("run", *SOUP, "-g", text, status=2)

@@ -34,7 +34,9 @@ def test_methuselahs(engine, pattern, generation, population):
 
 
 @pytest.mark.parametrize("engine", ["auto", "hashlife"])
-@pytest.mark.parametrize(("text", "count"), [("2^100", 2**100), ("1e30", 10**30), ("4e999", 4 * 10**999)])
+@pytest.mark.parametrize(
+    ("text", "count"), [("2^100", 2**100), ("1e30", 10**30), ("4e999", 4 * 10**999)]
+)
 def test_a_glider_goes_far_and_its_place_is_exact(engine, text, count):
     found = state("-", "-g", text, "--engine", engine, "-o", "far.mc", stdin=GLIDER)
     assert (found["generation"], found["bbox"]) == (count, [count // 4, count // 4, 3, 3])
@@ -94,9 +96,9 @@ def test_a_wide_empty_box_is_refused_only_where_it_costs(name):
 def test_a_pattern_that_cannot_fit(engine):
     Path("out.rle").write_text("older")
     capped = ["--engine", engine, "--max-memory", "1M", "-o", "out.rle"]
-    assert "the cap is" in refusal("run", *EXPLOSION, "-g", "1e6", *capped)
+    assert "the cap" in refusal("run", *EXPLOSION, "-g", "1e6", *capped)
     assert "the soup needs" in refusal("run", "--soup", 0.5, "--shape", "rect:1e9x1e9", *capped)
-    assert "the cap is" in refusal("run", "-", *capped, stdin=b"4000000000o!")
+    assert "the cap" in refusal("run", "-", *capped, stdin=b"4000000000o!")
     assert Path("out.rle").read_text() == "older"
 
 
@@ -107,7 +109,7 @@ def test_a_tight_cap_changes_no_answer():
 def test_auto_leaves_an_engine_that_runs_out_of_memory():
     line = b"x = 0, y = 0\n" + b"2o$2o63$" * 20000 + b"!"
     capped = ["-", "-g", 10, "--max-memory", "4M"]
-    assert "the cap is" in refusal("run", *capped, "--engine", "sparse", stdin=line)
+    assert "the cap" in refusal("run", *capped, "--engine", "sparse", stdin=line)
     assert summary(*capped, stdin=line)["population"] == 80000
 
 

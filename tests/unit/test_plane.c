@@ -51,8 +51,12 @@ enum {
 };
 
 static void write_random_patch(dice *dice, cw_world **worlds, size_t count, int states) {
-    const cw_box box = {roll(dice, -2L * PATCH_SIDE, PATCH_SIDE), roll(dice, -2L * PATCH_SIDE, PATCH_SIDE), 0,
-                        roll(dice, 1, PATCH_SIDE),          roll(dice, 1, PATCH_SIDE),          1};
+    const cw_box box = {roll(dice, -2L * PATCH_SIDE, PATCH_SIDE),
+                        roll(dice, -2L * PATCH_SIDE, PATCH_SIDE),
+                        0,
+                        roll(dice, 1, PATCH_SIDE),
+                        roll(dice, 1, PATCH_SIDE),
+                        1};
     uint8_t cells[PATCH_SIDE * PATCH_SIDE], read[PATCH_SIDE * PATCH_SIDE];
     for (int64_t i = 0; i < box.width * box.height; i++)
         cells[i] = (uint8_t)(roll(dice, 0, 4) ? roll(dice, 0, 1) : roll(dice, 0, states - 1));
@@ -127,7 +131,7 @@ static void a_pattern_that_outgrows_the_cap_leaves_a_valid_world(void **state) {
     (void)state;
     for (size_t i = 0; i < COUNT_OF(FAST_ENGINES); i++) {
         cw_world *world = parse(EXPLOSION, FAST_ENGINES[i], 1 << 20, NULL, NULL);
-        assert_fails(cw_world_step(world, 1000000, &error), CW_ERROR_MEMORY, "the cap is");
+        assert_fails(cw_world_step(world, 1000000, &error), CW_ERROR_MEMORY, "the cap");
         assert_true(info_of(world).generation > 0);
         assert_whole(world, EXPLOSION);
         cw_world_free(world);

@@ -23,7 +23,8 @@ static double advance(const scene *scene, runner *runner, double stride, double 
     double rate = scene->rates[runner->kind];
     if (runner->kind == KIND_HASHLIFE)
         rate *= exp2(runner->age / scene->doubling);
-    double taken = MIN(MIN(stride, runner->remaining), rate * MIN(ADVANCE_SECONDS, runner->age + 1e-4));
+    double taken =
+        MIN(MIN(stride, runner->remaining), rate * MIN(ADVANCE_SECONDS, runner->age + 1e-4));
     *seconds = taken / rate;
     runner->age += *seconds;
     runner->remaining -= taken;

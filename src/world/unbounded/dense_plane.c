@@ -163,8 +163,8 @@ static cw_status tally_block(void *context, const cell_block *block, cw_error *e
 
 static cw_status measure(dense_plane *plane, const hash_table *table, tally *tally,
                          progress *progress, cw_error *error) {
-    *tally = (struct tally){plane->base.planes, table,     0,         0,
-                            INT64_MAX,          INT64_MAX, INT64_MIN, INT64_MIN};
+    *tally =
+        (struct tally){plane->base.planes, table, 0, 0, INT64_MAX, INT64_MAX, INT64_MIN, INT64_MIN};
     if (!plane->grid)
         return block_set_send(&plane->loose, &(block_sink){tally_block, tally}, error);
     dense_census census;
@@ -235,7 +235,9 @@ static cw_status create_grid(dense_plane *plane, const tally *live, int64_t marg
     double room = MIN((double)ours->max_memory - loose, 0.65 * (double)ours->max_memory);
     const dense_setup setup = {
         .rule = ours->rule,
-        .topology = {.kind = TOPOLOGY_PLANE, .width = right - plane->x, .height = bottom - plane->y},
+        .topology = {.kind = TOPOLOGY_PLANE,
+                     .width = right - plane->x,
+                     .height = bottom - plane->y},
         .pool = ours->pool,
         .max_memory = (uint64_t)MAX(room, 1),
         .isa = ours->isa,
@@ -333,7 +335,9 @@ static plane_load load(const plane *base) {
     const dense_plane *plane = (const dense_plane *)base;
     const dense_grid *grid = plane->grid;
     double blocks = grid ? (double)grid->plane_words * (double)grid->rows / BLOCK_CELLS : 0;
-    double copies = base->engine == &dense_plane_cuda ? 0 : base->engine == &dense_plane_cpu ? 2 : 16;
+    double copies = base->engine == &dense_plane_cuda  ? 0
+                    : base->engine == &dense_plane_cpu ? 2
+                                                       : 16;
     return (plane_load){
         (uint64_t)block_set_bytes(&plane->loose, (double)plane->loose.count + copies * blocks),
         blocks};

@@ -195,6 +195,17 @@ block_sink pilot_block_sink(pilot *pilot) {
     return (block_sink){put_block, pilot};
 }
 
+cw_status pilot_portion(engine_kind kind, const mp_int *remaining, double stride, mp_int *wanted,
+                        cw_error *error) {
+    if (big_roughly(remaining) <= stride)
+        return big_check(mp_copy(remaining, wanted), error);
+    if (kind != KIND_HASHLIFE)
+        return big_check(mp_set_double(wanted, stride), error);
+    /* Its steps are powers of two. The odd ones cost least while the pattern is young. */
+    TRY(big_check(mp_mod_2d(remaining, ilogb(stride), wanted), error));
+    return mp_iszero(wanted) ? big_check(mp_2expt(wanted, ilogb(stride)), error) : CW_OK;
+}
+
 typedef struct counts {
     mp_int total, wanted, taken;
 } counts;
@@ -202,7 +213,7 @@ typedef struct counts {
 static cw_status advance(pilot *pilot, mp_int *remaining, counts *counts, double done,
                          cw_error *error) {
     double stride = has_choice(pilot) ? policy_stride(&pilot->policy) : INFINITY;
-    TRY(big_at_most(remaining, stride, &counts->wanted, error));
+    TRY(pilot_portion(pilot->policy.current, remaining, stride, &counts->wanted, error));
     double start = clock_seconds();
     TRY(plane_advance(pilot->plane, &counts->wanted, &counts->taken, pilot->progress, done, error));
     policy_note_advance(&pilot->policy, big_roughly(&counts->taken), clock_seconds() - start);

@@ -41,6 +41,9 @@ static inline bool pilot_allows(const pilot *pilot, engine_kind kind) {
     return pilot->allowed >> kind & 1;
 }
 
+/* What to ask an engine for, given the policy's stride. */
+cw_status pilot_portion(engine_kind kind, const mp_int *remaining, double stride, mp_int *wanted,
+                        cw_error *error);
 /* What the cap leaves beside the plane; at least 1. */
 uint64_t pilot_spare_memory(const pilot *pilot);
 /* Copies the pattern to a new plane, within the spare memory. `progress` hears only of `done`. */

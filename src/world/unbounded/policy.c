@@ -1,7 +1,5 @@
 #include "world/unbounded/policy.h"
 
-#include <math.h>
-
 #include "base/numbers.h"
 
 static const double FIRST_REVIEW_SECONDS = 0.3e-3;
@@ -13,10 +11,11 @@ static const double LEAST_MEASURE_SECONDS = 0.2e-3;
 static const double LEAST_HASHLIFE_BUDGET = 1e-3;
 /* How much faster an engine must be. Leaving HashLife throws away all that it has learnt. */
 static const double LEAD_TO_WIN = 1.15, LEAD_TO_LEAVE_HASHLIFE = 2;
-static const double FIRST_STRIDE = 8;
+static const double FIRST_STRIDE = 8, FIRST_HASHLIFE_STRIDE = 64, HASHLIFE_STRIDE_GROWTH = 4;
 
 void policy_note_advance(policy *policy, double generations, double seconds) {
     policy->seconds += seconds;
+    policy->longest_advance = MAX(policy->longest_advance, generations);
     policy->period_generations += generations;
     policy->period_seconds += seconds;
 }
@@ -32,9 +31,14 @@ static double period_length(const policy *policy) {
     return MAX(FIRST_REVIEW_SECONDS, REVIEW_SPACING * policy->reviewed_at);
 }
 
+/* One step of any length would tell nothing until it ends. */
+static double hashlife_stride(double longest_advance) {
+    return MAX(FIRST_HASHLIFE_STRIDE, HASHLIFE_STRIDE_GROWTH * longest_advance);
+}
+
 double policy_stride(const policy *policy) {
     if (policy->current == KIND_HASHLIFE)
-        return INFINITY;
+        return hashlife_stride(policy->longest_advance);
     double rate = policy->period_seconds > 0 ? policy->period_generations / policy->period_seconds
                                              : policy->rate;
     return MAX(FIRST_STRIDE, rate * period_length(policy) / 2);
@@ -83,7 +87,8 @@ double policy_trial_budget(const policy *policy, engine_kind kind, prospect pros
 }
 
 double policy_trial_stride(const trial_record *trial) {
-    return trial->kind == KIND_HASHLIFE ? INFINITY : MAX(4, 3 * trial->last_generations);
+    return trial->kind == KIND_HASHLIFE ? hashlife_stride(trial->generations)
+                                        : MAX(4, 3 * trial->last_generations);
 }
 
 verdict policy_judge(const policy *policy, const trial_record *trial) {
@@ -100,8 +105,8 @@ verdict policy_judge(const policy *policy, const trial_record *trial) {
     bool telling = trial->advances > 1 && trial->last_seconds >= LEAST_MEASURE_SECONDS;
     if (trial->finished || (telling && ahead))
         return ahead ? VERDICT_WON : VERDICT_LOST;
-    bool had_its_chance = trial->last_generations >= 32 || trial->seconds >= trial->budget ||
-                          8 * rate < policy->rate;
+    bool had_its_chance =
+        trial->last_generations >= 32 || trial->seconds >= trial->budget || 8 * rate < policy->rate;
     return telling && had_its_chance ? VERDICT_LOST : VERDICT_OPEN;
 }
 
@@ -109,6 +114,7 @@ void policy_note_trial(policy *policy, const trial_record *trial, bool won) {
     policy->seconds += trial->seconds;
     if (won) {
         policy->last_lost_budget[trial->kind] = 0;
+        policy->longest_advance = trial->last_generations;
         policy_note_switch(policy, trial->kind, trial->last_generations / trial->last_seconds);
     } else {
         policy->lost_seconds[trial->kind] += trial->seconds;

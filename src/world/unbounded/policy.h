@@ -26,6 +26,7 @@ typedef struct policy {
     double reviewed_at;
     double period_generations, period_seconds; /* since the last review */
     double rate;                               /* of the current engine; 0 if not known yet */
+    double longest_advance;                    /* in generations */
     double census_seconds;
     double lost_seconds[KIND_COUNT], last_lost_budget[KIND_COUNT];
 } policy;

@@ -54,8 +54,9 @@ static cw_status take_census(cw_world *world, plane_census *census, cw_box *boun
                              cw_error *error) {
     plane *plane = world->pilot.plane;
     TRY(plane->engine->take_census(plane, census, error));
-    *bounds = (cw_box){saturate(&census->x),     saturate(&census->y),      0,
-                       saturate(&census->width), saturate(&census->height), !mp_iszero(&census->population)};
+    *bounds = (cw_box){
+        saturate(&census->x),     saturate(&census->y),      0,
+        saturate(&census->width), saturate(&census->height), !mp_iszero(&census->population)};
     return CW_OK;
 }
 

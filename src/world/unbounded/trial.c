@@ -73,7 +73,8 @@ static cw_status race(trial *trial, verdict *verdict) {
     if (record->kind != KIND_HASHLIFE)
         trial->deadline = INFINITY;
     while (*verdict == VERDICT_OPEN) {
-        TRY(big_at_most(&trial->remaining, policy_trial_stride(record), &trial->wanted, NULL));
+        TRY(pilot_portion(record->kind, &trial->remaining, policy_trial_stride(record),
+                          &trial->wanted, NULL));
         double before = clock_seconds();
         TRY(plane_advance(trial->plane, &trial->wanted, &trial->taken, &watch, 0, NULL));
         double now = clock_seconds();
@@ -95,7 +96,8 @@ static cw_status try_engine(pilot *pilot, trial_record record, mp_int *remaining
     trial.deadline = trial.start + record.budget;
     TRY(big_check(mp_init_multi(&trial.remaining, &trial.wanted, &trial.taken, NULL), error));
     verdict verdict = VERDICT_OPEN;
-    cw_status status = big_check(mp_copy(remaining, &trial.remaining), NULL) ?: race(&trial, &verdict);
+    cw_status status =
+        big_check(mp_copy(remaining, &trial.remaining), NULL) ?: race(&trial, &verdict);
     *won = verdict == VERDICT_WON;
     if (*won) {
         mp_exch(remaining, &trial.remaining);
