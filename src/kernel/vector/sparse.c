@@ -23,6 +23,12 @@
 
 typedef uint32_t row_vector __attribute__((vector_size(sizeof(vector)), may_alias));
 
+#ifdef __clang__
+#define PERMUTE_ROWS(v, order) __builtin_shufflevector(v, v, order)
+#else
+#define PERMUTE_ROWS(v, order) __builtin_shuffle(v, (row_vector){order})
+#endif
+
 enum {
     WINDOW = WINDOW_CELLS / ROWS_PER_VECTOR, /* vectors */
     BATCH_VECTORS = 64,
@@ -43,13 +49,11 @@ INLINE vector inside_rim(int k) {
 /* The rows above those of a window's first vector, and below those of its last. What comes round
  * the edge spoils only the rim. */
 INLINE vector rows_above(vector last) {
-    return (vector)__builtin_shufflevector((row_vector)last, (row_vector)last,
-                                           ROW_LANES(LANE_BEFORE));
+    return (vector)PERMUTE_ROWS((row_vector)last, ROW_LANES(LANE_BEFORE));
 }
 
 INLINE vector rows_below(vector first) {
-    return (vector)__builtin_shufflevector((row_vector)first, (row_vector)first,
-                                           ROW_LANES(LANE_AFTER));
+    return (vector)PERMUTE_ROWS((row_vector)first, ROW_LANES(LANE_AFTER));
 }
 
 INLINE vector west_of(vector cells) {
