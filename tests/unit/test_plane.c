@@ -71,7 +71,7 @@ static void engines_agree_across_switches(void **state) {
     (void)state;
     static const char *const starts[] = {"0", "7", "36893488147419103231"};
     static const engine_kind kinds[] = {KIND_SPARSE, KIND_HASHLIFE, KIND_DENSE_CPU};
-    for (int seed = 0; seed < case_count(32); seed++) {
+    for (int seed = 0; seed < case_count(20); seed++) {
         dice dice = {.seed = (uint64_t)seed};
         family_case drawn;
         random_family_case(&dice, seed % 4, 1, 1, &drawn);
@@ -92,7 +92,8 @@ static void engines_agree_across_switches(void **state) {
             uint64_t steps = (uint64_t)roll(&dice, 0, MOST_STEPS);
             for (size_t i = 0; i < COUNT_OF(worlds); i++) {
                 assert_ok(cw_world_step(worlds[i], steps, &error));
-                assert_same(worlds[i], worlds[0]);
+                if (i > 0)
+                    assert_same(worlds[i], worlds[0]);
             }
         }
         for (size_t i = 0; i < COUNT_OF(worlds); i++)

@@ -40,7 +40,7 @@ static bool try_engine(const scene *scene, policy *policy, engine_kind kind, run
     runner runner = {kind, 0, current->remaining};
     verdict verdict = VERDICT_OPEN;
     while (verdict == VERDICT_OPEN) {
-        double stride = policy_trial_stride(&trial);
+        double stride = policy_trial_stride(policy, &trial);
         trial.last_generations = advance(scene, &runner, stride, &trial.last_seconds);
         trial.generations += trial.last_generations;
         trial.seconds += trial.last_seconds;

@@ -1,21 +1,33 @@
 #include "world/unbounded/policy.h"
 
+#include <math.h>
+
 #include "base/numbers.h"
 
 static const double FIRST_REVIEW_SECONDS = 0.3e-3;
 /* Reviews come each time that the run has grown by this part. */
 static const double REVIEW_SPACING = 0.4;
 static const double HASHLIFE_SHARE = 0.12, STEADY_SHARE = 0.05, CENSUS_SHARE = 0.03;
+/* The costliest move, as a multiple of the time that the run has been watched. */
+static const double MOST_STAKE = 8;
 /* A shorter time says more about the clock and the caches than about the engine. */
 static const double LEAST_MEASURE_SECONDS = 0.2e-3;
 static const double LEAST_HASHLIFE_BUDGET = 1e-3;
 /* How much faster an engine must be. Leaving HashLife throws away all that it has learnt. */
-static const double LEAD_TO_WIN = 1.15, LEAD_TO_LEAVE_HASHLIFE = 2;
+static const double LEAD_TO_WIN = 1.2, LEAD_TO_LEAVE_HASHLIFE = 2;
 static const double FIRST_STRIDE = 8, FIRST_HASHLIFE_STRIDE = 64, HASHLIFE_STRIDE_GROWTH = 4;
 
+/* A long run of a small pattern opens with a trial: HashLife may be done before any rate is known.
+ */
+static const double OPENING_SECONDS = 5e-3, OPENING_GENERATIONS = 4096,
+                    OPENING_MOVE_SECONDS = 0.35e-3;
+
 void policy_note_advance(policy *policy, double generations, double seconds) {
+    bool cold = policy->longest_advance == 0;
     policy->seconds += seconds;
     policy->longest_advance = MAX(policy->longest_advance, generations);
+    if (cold)
+        return;
     policy->period_generations += generations;
     policy->period_seconds += seconds;
 }
@@ -44,12 +56,18 @@ double policy_stride(const policy *policy) {
     return MAX(FIRST_STRIDE, rate * period_length(policy) / 2);
 }
 
-/* HashLife's rate says nothing of the time that it still needs. */
+/* HashLife's rate says nothing of the time that it still needs. That of the others flatters it too,
+ * as patterns settle: the further ahead, the less it is believed. */
 static double foreseen_seconds(const policy *policy, double remaining) {
-    return policy->seconds + (policy->current == KIND_HASHLIFE ? 0 : remaining / policy->rate);
+    double left = policy->current == KIND_HASHLIFE ? 0 : remaining / policy->rate;
+    return policy->seconds + MIN(left, sqrt(left * policy->seconds));
 }
 
 bool policy_begin_review(policy *policy, double remaining) {
+    if (!policy->has_opened) {
+        policy->has_opened = true;
+        return policy->current == KIND_SPARSE && remaining >= OPENING_GENERATIONS;
+    }
     if (policy->period_seconds < period_length(policy))
         return false;
     double rate = policy->period_generations / policy->period_seconds;
@@ -71,6 +89,10 @@ double policy_trial_budget(const policy *policy, engine_kind kind, prospect pros
                            double remaining) {
     if (kind == policy->current || prospect.rate < rate_to_beat(policy))
         return 0;
+    if (policy->rate == 0)
+        return kind == KIND_HASHLIFE && prospect.move_seconds <= OPENING_MOVE_SECONDS
+                   ? OPENING_SECONDS
+                   : 0;
     double left = remaining / policy->rate;
     double share = kind == KIND_HASHLIFE ? HASHLIFE_SHARE : STEADY_SHARE;
     double credit = share * foreseen_seconds(policy, remaining) - policy->lost_seconds[kind];
@@ -81,21 +103,28 @@ double policy_trial_budget(const policy *policy, engine_kind kind, prospect pros
     }
     double cost = prospect.move_seconds + 2 * LEAST_MEASURE_SECONDS;
     /* A dense engine's rate is known well enough to stake more than the share on it. */
-    if (kind != KIND_SPARSE && policy->current != KIND_HASHLIFE)
-        return credit > 0 && cost + remaining / prospect.rate < 0.85 * left ? 4 * cost : 0;
+    if (kind != KIND_SPARSE && policy->current != KIND_HASHLIFE) {
+        /* Starting CUDA may take much longer than it should. */
+        double gain = kind == KIND_DENSE_CUDA ? 2 : LEAD_TO_WIN;
+        bool pays = gain * (cost + remaining / prospect.rate) < left;
+        return pays && credit > 0 && cost < MOST_STAKE * policy->seconds ? 8 * cost : 0;
+    }
     return credit > 2 * cost ? credit : 0;
 }
 
-double policy_trial_stride(const trial_record *trial) {
-    return trial->kind == KIND_HASHLIFE ? hashlife_stride(trial->generations)
-                                        : MAX(4, 3 * trial->last_generations);
+double policy_trial_stride(const policy *policy, const trial_record *trial) {
+    if (trial->kind != KIND_HASHLIFE)
+        return MAX(4, 3 * trial->last_generations);
+    return policy->rate == 0 ? INFINITY : hashlife_stride(trial->generations);
 }
 
 verdict policy_judge(const policy *policy, const trial_record *trial) {
     double rate = trial->last_generations / trial->last_seconds;
     if (trial->kind == KIND_HASHLIFE) {
         bool telling = trial->last_seconds >= MAX(LEAST_MEASURE_SECONDS, trial->seconds / 4);
-        if (trial->generations / trial->seconds > policy->rate || (telling && rate > policy->rate))
+        bool ahead =
+            trial->generations / trial->seconds > policy->rate || (telling && rate > policy->rate);
+        if (policy->rate == 0 ? trial->finished : ahead)
             return VERDICT_WON;
         return trial->finished || trial->seconds >= trial->budget ? VERDICT_LOST : VERDICT_OPEN;
     }
@@ -118,6 +147,6 @@ void policy_note_trial(policy *policy, const trial_record *trial, bool won) {
         policy_note_switch(policy, trial->kind, trial->last_generations / trial->last_seconds);
     } else {
         policy->lost_seconds[trial->kind] += trial->seconds;
-        policy->last_lost_budget[trial->kind] = trial->budget;
+        policy->last_lost_budget[trial->kind] = policy->rate == 0 ? 0 : trial->budget;
     }
 }

@@ -23,6 +23,7 @@ typedef enum engine_kind {
 typedef struct policy {
     engine_kind current;
     double seconds; /* of the whole run, trials included */
+    bool has_opened;
     double reviewed_at;
     double period_generations, period_seconds; /* since the last review */
     double rate;                               /* of the current engine; 0 if not known yet */
@@ -67,7 +68,7 @@ typedef struct trial_record {
 } trial_record;
 
 /* The most generations to ask for next. */
-double policy_trial_stride(const trial_record *trial);
+double policy_trial_stride(const policy *policy, const trial_record *trial);
 verdict policy_judge(const policy *policy, const trial_record *trial);
 void policy_note_trial(policy *policy, const trial_record *trial, bool won);
 

@@ -7,9 +7,10 @@
 #include "world/unbounded/pilot.h"
 
 /* Rough figures, which only spare trials that are hopeless. */
-static const double SECONDS_PER_MOVED_BLOCK = 0.6e-6;
+static const double SECONDS_PER_MOVED_BLOCK = 2e-6;
 static const double SECONDS_PER_GRID_CELL = 1.5e-10;
 static const double SECONDS_TO_START_AN_ENGINE = 0.1e-3;
+static const double SECONDS_TO_MAKE_A_GRID = 1e-3;
 static const double BEST_SPARSE_RATE = 2e7;
 
 /* What is known of the pattern. */
@@ -44,7 +45,8 @@ static prospect foresee(const pilot *pilot, engine_kind kind, const outline *out
     const plane_setup *setup = &pilot->setup;
     pace pace = pace_of_dense(
         &(dense_setup){.rule = setup->rule, .pool = setup->pool, .isa = setup->isa}, cells);
-    move += cells * pilot->plane->planes * SECONDS_PER_GRID_CELL + (gpu ? CUDA_START_SECONDS : 0);
+    move += cells * pilot->plane->planes * SECONDS_PER_GRID_CELL +
+            (gpu ? CUDA_START_SECONDS : SECONDS_TO_MAKE_A_GRID);
     return (prospect){move, 1 / (gpu ? pace.cuda : pace.cpu)};
 }
 
@@ -73,8 +75,9 @@ static cw_status race(trial *trial, verdict *verdict) {
     if (record->kind != KIND_HASHLIFE)
         trial->deadline = INFINITY;
     while (*verdict == VERDICT_OPEN) {
-        TRY(pilot_portion(record->kind, &trial->remaining, policy_trial_stride(record),
-                          &trial->wanted, NULL));
+        TRY(pilot_portion(record->kind, &trial->remaining,
+                          policy_trial_stride(&trial->pilot->policy, record), &trial->wanted,
+                          NULL));
         double before = clock_seconds();
         TRY(plane_advance(trial->plane, &trial->wanted, &trial->taken, &watch, 0, NULL));
         double now = clock_seconds();
@@ -114,7 +117,7 @@ static cw_status try_engine(pilot *pilot, trial_record record, mp_int *remaining
 }
 
 cw_status pilot_review(pilot *pilot, mp_int *remaining, double done, cw_error *error) {
-    static const engine_kind order[] = {KIND_DENSE_CUDA, KIND_DENSE_CPU, KIND_SPARSE,
+    static const engine_kind order[] = {KIND_DENSE_CPU, KIND_DENSE_CUDA, KIND_SPARSE,
                                         KIND_HASHLIFE};
     policy *policy = &pilot->policy;
     double left = big_roughly(remaining);
