@@ -19,7 +19,7 @@ static const double FIRST_STRIDE = 8, FIRST_HASHLIFE_STRIDE = 64, HASHLIFE_STRID
 
 /* A long run of a small pattern opens with a trial: HashLife may be done before any rate is known.
  */
-static const double OPENING_SECONDS = 5e-3, OPENING_GENERATIONS = 4096,
+static const double OPENING_SECONDS = 5e-3, OPENING_GENERATIONS = 2048,
                     OPENING_MOVE_SECONDS = 0.35e-3;
 
 void policy_note_advance(policy *policy, double generations, double seconds) {
@@ -97,7 +97,7 @@ double policy_trial_budget(const policy *policy, engine_kind kind, prospect pros
     double share = kind == KIND_HASHLIFE ? HASHLIFE_SHARE : STEADY_SHARE;
     double credit = share * foreseen_seconds(policy, remaining) - policy->lost_seconds[kind];
     if (kind == KIND_HASHLIFE) {
-        double budget = MIN(credit, MAX(2 * policy->seconds, LEAST_HASHLIFE_BUDGET));
+        double budget = MIN(MIN(credit, left / 2), MAX(2 * policy->seconds, LEAST_HASHLIFE_BUDGET));
         double least = MAX(2 * policy->last_lost_budget[kind], 2 * prospect.move_seconds);
         return budget >= MAX(least, LEAST_HASHLIFE_BUDGET) ? budget : 0;
     }
