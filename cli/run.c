@@ -13,6 +13,7 @@ static const char examples[] =
     "  cellwarp run examples/gosper-gun.rle -g 2^100 -o far.mc\n"
     "  cellwarp run --soup 0.5 --shape rect:1024x1024 -g 1e4\n"
     "  cellwarp run --size 4096x4096 --edges wrap --soup 0.35 --seed 7 -g 1e4\n"
+    "  cellwarp run --size 64x64 --soup 0.5 --until-stable\n"
     "  cellwarp run --rule HighLife:T512,512 --soup 0.5 -g 2^16 --json\n"
     "  cellwarp run --size 640x200 --soup 0.5 --shape text:Hello --noise 1e-5 -g 100\n"
     "  cellwarp run --size 256x256 --soup 0.4 --region '0,-128,128,256 rule=Maze' -g 100\n"
@@ -21,9 +22,9 @@ static const char examples[] =
 
 typedef struct run {
     start start;
-    big_count generations;
+    big_count generations; /* without digits if -g is not given */
     const char *output;
-    bool json;
+    bool json, until_stable;
 } run;
 
 static cw_status save(cw_world *world, const char *path, cw_error *error) {
@@ -33,13 +34,26 @@ static cw_status save(cw_world *world, const char *path, cw_error *error) {
     return status;
 }
 
+static cw_status step(const run *run, cw_world *world, summary *summary, cw_error *error) {
+    bool is_given = *run->generations.digits;
+    if (!run->until_stable)
+        return cw_world_step_text(world, is_given ? run->generations.digits : "0", error);
+    cw_stable_options options;
+    cw_stable_options_init(&options, sizeof options);
+    if (is_given)
+        options.max_generations = run->generations.capped;
+    cw_stability_init(&summary->stability, sizeof summary->stability);
+    summary->tells_period = true;
+    return cw_world_step_until_stable(world, &options, &summary->stability, error);
+}
+
 /* Saving comes last, so that a run which fails or is interrupted has replaced no file. */
 static cw_status advance(const run *run, cw_world *world, summary *summary, cw_error *error) {
     cw_status status = run->output ? cw_world_check_save(world, run->output, error) : CW_OK;
     if (status == CW_OK)
         status = start_fill_world(&run->start, world, error);
     if (status == CW_OK)
-        status = cw_world_step_text(world, run->generations.digits, error);
+        status = step(run, world, summary, error);
     if (status == CW_OK)
         status = summary_take(summary, world, error);
     if (status == CW_OK && run->output)
@@ -52,14 +66,16 @@ static void print_summary(const run *run, cw_world *world, const summary *summar
     if (run->json)
         summary_print_json(summary, world, to);
     else
-        summary_print(summary, world, run->generations.capped, to);
+        summary_print(summary, world,
+                      run->until_stable ? summary->stability.generations : run->generations.capped,
+                      to);
 }
 
 static int perform(const run *run) {
     progress_bar bar;
     progress_bar_init(&bar);
     start start = run->start;
-    start.world.planned_generations = run->generations.capped;
+    start.world.planned_generations = run->until_stable ? 0 : run->generations.capped;
     start.world.progress = progress_bar_update;
     start.world.progress_user = &bar;
 
@@ -78,7 +94,7 @@ static int perform(const run *run) {
 }
 
 int run_main(int argc, const char **argv) {
-    run run = {.generations.digits = "0"};
+    run run = {0};
     options options = {.command = "cellwarp run",
                        .synopsis = "[FILE | - | APGCODE] [OPTION...]",
                        .examples = examples,
@@ -86,6 +102,8 @@ int run_main(int argc, const char **argv) {
     const option rows[] = {
         {"generations", 'g', "N", &option_big_count, &run.generations,
          "steps to take, such as 1000, 1e6 or 2^100 (default: 0)"},
+        {"until-stable", 0, NULL, &option_flag, &run.until_stable,
+         "stop once the whole pattern repeats, moved or not; -g is then the cap (default: 1e6)"},
         {"output", 'o', "FILE", &option_text, (void *)&run.output,
          "save the final state as .rle, .cells, .lif, .mc or .rle3 (each also .gz), or .npy; - is "
          "standard output"},

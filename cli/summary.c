@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "json.h"
-
 cw_status summary_take(summary *summary, cw_world *world, cw_error *error) {
     cw_census census;
     cw_census_init(&census, sizeof census);
@@ -33,6 +31,35 @@ static cw_world_info describe(cw_world *world) {
     return info;
 }
 
+void summary_print_period(const cw_stability *stability, int dimensions, FILE *to) {
+    if (stability->period)
+        fprintf(to, "period      %" PRIu64 "\n", stability->period);
+    else
+        fprintf(to, "period      none found\n");
+    if (!stability->dx && !stability->dy && !stability->dz)
+        return;
+    fprintf(to, "moves       %" PRId64 ", %" PRId64, stability->dx, stability->dy);
+    if (dimensions == 3)
+        fprintf(to, ", %" PRId64, stability->dz);
+    fprintf(to, " (%s)\n", dimensions == 3 ? "dx, dy, dz" : "dx, dy");
+}
+
+void summary_put_period(json_object *object, const cw_stability *stability, int dimensions) {
+    if (!stability || !stability->period) {
+        json_value(object, "period", "null");
+        json_value(object, "dx", "null");
+        json_value(object, "dy", "null");
+        if (dimensions == 3)
+            json_value(object, "dz", "null");
+        return;
+    }
+    json_value(object, "period", "%" PRIu64, stability->period);
+    json_value(object, "dx", "%" PRId64, stability->dx);
+    json_value(object, "dy", "%" PRId64, stability->dy);
+    if (dimensions == 3)
+        json_value(object, "dz", "%" PRId64, stability->dz);
+}
+
 void summary_print(const summary *summary, cw_world *world, uint64_t generations, FILE *to) {
     cw_world_info info = describe(world);
     fprintf(to, "rule        %s\n", info.rule);
@@ -44,6 +71,8 @@ void summary_print(const summary *summary, cw_world *world, uint64_t generations
     else
         fprintf(to, "bbox        none\n");
     fprintf(to, "hash        %016" PRIx64 "\n", summary->hash);
+    if (summary->tells_period)
+        summary_print_period(&summary->stability, info.dimensions, to);
     fprintf(to, "engine      %s on %s\n", info.engine, info.device);
     if (generations == 0 || info.step_seconds <= 0)
         return;
@@ -68,6 +97,8 @@ void summary_print_json(const summary *summary, cw_world *world, FILE *to) {
     else
         json_value(&object, "bbox", "null");
     json_value(&object, "hash", "\"%016" PRIx64 "\"", summary->hash);
+    if (summary->tells_period)
+        summary_put_period(&object, &summary->stability, info.dimensions);
     json_string(&object, "engine", info.engine);
     json_string(&object, "device", info.device);
     json_value(&object, "step_seconds", "%.9f", info.step_seconds);

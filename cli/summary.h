@@ -6,11 +6,15 @@
 
 #include <cellwarp/cellwarp.h>
 
+#include "json.h"
+
 /* A census that owns its texts, so that it outlasts later calls on the world. */
 typedef struct summary {
     char *population;
     char *bounds; /* NULL when nothing lives */
     uint64_t hash;
+    bool tells_period;
+    cw_stability stability;
 } summary;
 
 /* Call summary_free even if it fails. */
@@ -20,5 +24,9 @@ void summary_free(summary *summary);
 /* `generations` is how many this run stepped, which gives the rate. */
 void summary_print(const summary *summary, cw_world *world, uint64_t generations, FILE *to);
 void summary_print_json(const summary *summary, cw_world *world, FILE *to);
+
+/* The period and the move. For JSON, `stability` may be NULL. */
+void summary_print_period(const cw_stability *stability, int dimensions, FILE *to);
+void summary_put_period(json_object *object, const cw_stability *stability, int dimensions);
 
 #endif

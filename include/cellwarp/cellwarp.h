@@ -6,6 +6,7 @@
 #include <cellwarp/ants.h>
 #include <cellwarp/common.h>
 #include <cellwarp/device.h>
+#include <cellwarp/stable.h>
 #include <cellwarp/world.h>
 
 #endif

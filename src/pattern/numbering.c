@@ -47,6 +47,10 @@ cw_status numbering_find(numbering *known, const void *key, uint32_t **number, c
     return CW_OK;
 }
 
+uint32_t numbering_look_up(const numbering *known, const void *key) {
+    return known->count ? *slot_for(known, key) : 0;
+}
+
 void numbering_free(numbering *known) {
     free(known->slots);
     *known = (numbering){.key_size = known->key_size};

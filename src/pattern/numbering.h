@@ -13,6 +13,8 @@ typedef struct numbering {
 
 /* `*number` is 0 for a new key; give it a number from 1 up before the next call. */
 cw_status numbering_find(numbering *known, const void *key, uint32_t **number, cw_error *error);
+/* 0 for a key that is not there. */
+uint32_t numbering_look_up(const numbering *known, const void *key);
 void numbering_free(numbering *known);
 
 #endif

@@ -26,7 +26,8 @@ typedef struct quadtree {
     int planes;
     quadtree_node *nodes;
     uint32_t count, capacity;
-    /* `planes` words for each leaf: bit 8y + x of word p is binary digit p of the state at (x, y). */
+    /* `planes` words for each leaf: bit 8y + x of word p is binary digit p of the state at (x, y).
+     */
     uint64_t *leaves;
     uint32_t leaf_count, leaf_capacity;
 } quadtree;
@@ -37,5 +38,9 @@ cw_status quadtree_add_leaf(quadtree *tree, const uint64_t *words, uint32_t *num
 cw_status quadtree_add_node(quadtree *tree, uint32_t level, const uint32_t children[4],
                             uint32_t *number, cw_error *error);
 void quadtree_free(quadtree *tree);
+
+/* Whether they hold the same cells. Both roots are above the leaves, and only node 0 is empty. */
+cw_status quadtree_compare(const quadtree *first, const quadtree *second, bool *same,
+                           cw_error *error);
 
 #endif

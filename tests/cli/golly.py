@@ -22,7 +22,10 @@ class Outcome:
 
 
 def bgolly(many_states, *arguments, status=0):
-    algorithm = "Generations" if many_states else "QuickLife"
+    return call("Generations" if many_states else "QuickLife", *arguments, status=status)
+
+
+def call(algorithm, *arguments, status=0):
     command = ["bgolly", "-a", algorithm, *map(str, arguments)]
     done = subprocess.run(command, capture_output=True, encoding="latin-1", timeout=PATIENCE)
     assert done.returncode == status, done.stdout + done.stderr

@@ -17,7 +17,7 @@ BAD = {
     "count_overflow.rle": "line 2, column 1: run count 18446744073709551619 is too large",
     "empty.rle": "the file is empty",
     "huge_live_run.rle": "a run of 1000000000000 live cells exceeds the limit of 2^32",
-    "mc_forward_reference.mc": "macrocell format is not supported",
+    "mc_forward_reference.mc": "line 4: node 2 refers to node 3, which is not defined yet",
     "rule_digit_9.rle": 'line 1: rule "B39/S23": neighbour count 9 is outside 0..8',
     "state_out_of_range.rle": "line 2, column 6: state E (5), but rule 345/2/4 has states 0..3",
     "truncated.rle.gz": "gzip data ends early; the file is incomplete",
@@ -25,31 +25,10 @@ BAD = {
 }
 
 
-def is_bounded(name):
-    return name.startswith(("grid_", "body_", "rule_b0")) and "unbounded" not in name
-
-
-def bounds_for(name):
-    """Room enough that an unbounded case never meets an edge."""
-    if is_bounded(name):
-        return []
-    return ["--size", "2400x600" if "cxrle" in name else "600x600"]
-
-
 @pytest.mark.parametrize("name", GOOD)
 def test_good_files(name):
-    path, row = PATTERNS / "good" / name, GOOD[name]
-    if name.startswith("mc_"):
-        assert "the macrocell format is not supported yet" in refusal("run", path)
-        return
-
-    arguments = [path, *bounds_for(name)]
-    if name in ("rle_no_header.rle", "rle_header_huge.rle"):
-        # Golly's placement puts these in a bounded world's corner, so they get a position.
-        Path(name).write_bytes(b"#CXRLE Pos=0,0\n" + path.read_bytes())
-        assert summary(*arguments)["bbox"] == [-300, -300, 7, 3]
-        arguments[0] = name
-    found = summary(*arguments, "-g", row["generations"])
+    row = GOOD[name]
+    found = summary(PATTERNS / "good" / name, "-g", row["generations"])
     expected = [int(row[key]) for key in ("population", "width", "height")]
     assert [found["population"], *found["bbox"][2:]] == expected
 
@@ -69,7 +48,8 @@ def test_every_bad_file_is_listed():
 @pytest.mark.parametrize("sized", [False, True])
 @pytest.mark.parametrize("name", BAD)
 def test_bad_files(name, sized):
-    message = refusal("run", PATTERNS / "bad" / name, *bounds_for(name) * sized, **CAPPED)
+    size = ["--size", "600x600"] if sized and "grid" not in name else []
+    message = refusal("run", PATTERNS / "bad" / name, *size, **CAPPED)
     assert f"{name}: " in message
     assert BAD[name] in message
 

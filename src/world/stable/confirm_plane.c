@@ -1,0 +1,169 @@
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/numbers.h"
+#include "hashlife/hashlife.h"
+#include "pattern/apgcode_name.h"
+#include "plane/cells.h"
+#include "sparse/sparse.h"
+#include "world/stable/confirm.h"
+
+enum {
+    MAX_NAMED_AREA = 1 << 18, /* of any phase's bounding box */
+    BLOCK_AREA = BLOCK_CELLS * BLOCK_CELLS,
+};
+
+typedef struct trial {
+    plane *original, *copy;
+    progress *progress;
+    plane_census before, after;
+    mp_int wanted, taken, dx, dy;
+    quadtree trees[2];
+    cw_stability *found;
+    bool same;
+} trial;
+
+static cw_status copy_block(void *context, const cell_block *block, cw_error *error) {
+    trial *trial = context;
+    TRY(trial->copy->engine->put_block(trial->copy, block, error));
+    return progress_report(trial->progress, 0, error);
+}
+
+/* A tree stays a tree, as it may hold any number of cells. */
+static cw_status make_copy(trial *trial, cw_error *error) {
+    plane *original = trial->original;
+    bool is_tree = original->engine == &hashlife_engine;
+    plane_setup setup = original->setup;
+    /* HashLife fills its whole cap with what it remembers, so a little more must be allowed. */
+    setup.max_memory -= MIN(original->engine->load(original).bytes, setup.max_memory / 4 * 3);
+    TRY(plane_create(is_tree ? &hashlife_engine : &sparse_engine, &setup, &trial->copy, error));
+    trial->copy->odd = original->odd;
+    if (is_tree)
+        return hashlife_save_tree(original, &trial->trees[0], error)
+                   ?: hashlife_load_tree(trial->copy, &trial->trees[0], error);
+    return original->engine->send_blocks(original, &(block_sink){copy_block, trial}, error);
+}
+
+static cw_status step_copy(trial *trial, uint64_t generations, cw_error *error) {
+    for (; generations; generations -= mp_get_u64(&trial->taken)) {
+        mp_set_u64(&trial->wanted, generations);
+        TRY(plane_advance(trial->copy, &trial->wanted, &trial->taken, trial->progress, 0, error));
+        TRY(progress_report(trial->progress, 0, error));
+    }
+    return trial->copy->engine->take_census(trial->copy, &trial->after, error);
+}
+
+static cw_status compare_block(void *context, const cell_block *block, cw_error *error) {
+    trial *trial = context;
+    cw_box box = {
+        block->x + trial->found->dx, block->y + trial->found->dy, 0, BLOCK_CELLS, BLOCK_CELLS, 1};
+    uint8_t states[BLOCK_AREA] = {0};
+    TRY(plane_read_box(trial->copy, &box, states, error));
+    for (int p = 0; p < trial->copy->planes; p++)
+        for (int i = 0; i < BLOCK_AREA; i++)
+            trial->same &=
+                (block->rows[p][i / BLOCK_CELLS] >> i % BLOCK_CELLS & 1) == (states[i] >> p & 1U);
+    return progress_report(trial->progress, 0, error);
+}
+
+static bool has_quarters(const quadtree *tree) {
+    return tree->count && tree->nodes[tree->count - 1].level > QUADTREE_LEAF_LEVEL;
+}
+
+static cw_status compare(trial *trial, cw_error *error) {
+    const plane_census *before = &trial->before, *after = &trial->after;
+    TRY(big_check(mp_sub(&after->x, &before->x, &trial->dx)
+                      ?: mp_sub(&after->y, &before->y, &trial->dy),
+                  error));
+    trial->found->dx = mp_get_i64(&trial->dx);
+    trial->found->dy = mp_get_i64(&trial->dy);
+    trial->same = mp_cmp(&before->population, &after->population) == MP_EQ;
+    if (!trial->same)
+        return CW_OK;
+    if (mp_iszero(&trial->dx) && mp_iszero(&trial->dy) && has_quarters(&trial->trees[0])) {
+        TRY(hashlife_save_tree(trial->copy, &trial->trees[1], error));
+        if (has_quarters(&trial->trees[1]))
+            return quadtree_compare(&trial->trees[0], &trial->trees[1], &trial->same, error);
+    }
+    plane *original = trial->original;
+    return original->engine->send_blocks(original, &(block_sink){compare_block, trial}, error);
+}
+
+static bool can_be_named(const plane_census *census) {
+    return mp_get_double(&census->width) * mp_get_double(&census->height) <= MAX_NAMED_AREA &&
+           mp_count_bits(&census->x) < 61 && mp_count_bits(&census->y) < 61;
+}
+
+/* Where the background alternates, only even generations count: a code is read at generation 0. */
+static cw_status name_phases(trial *trial, apgcode_name *name, uint8_t *cells, cw_error *error) {
+    const plane_census *now = &trial->after;
+    bool alternates = background_alternates(&trial->copy->setup.rule);
+    for (uint64_t phase = 0; phase < trial->found->period; phase++) {
+        TRY(step_copy(trial, phase > 0, error));
+        if (alternates && trial->copy->odd)
+            continue;
+        if (!can_be_named(now)) {
+            apgcode_name_free(name);
+            return CW_OK;
+        }
+        cw_box box = {mp_get_i64(&now->x),     mp_get_i64(&now->y),      0,
+                      mp_get_i64(&now->width), mp_get_i64(&now->height), 1};
+        memset(cells, 0, (size_t)(box.width * box.height));
+        if (box.width)
+            TRY(plane_read_box(trial->copy, &box, cells, error));
+        TRY(apgcode_name_add_phase(name, cells, box.width, box.height, error));
+    }
+    return CW_OK;
+}
+
+static cw_status find_apgcode(trial *trial, char *code, size_t size, cw_error *error) {
+    const cw_stability *found = trial->found;
+    uint8_t *cells = malloc(MAX_NAMED_AREA);
+    apgcode_name name = apgcode_name_begin(&trial->copy->setup.rule);
+    cw_status status = cells ? name_phases(trial, &name, cells, error) : FAIL_MEMORY(error);
+    if (status == CW_OK && name.best) {
+        int kind = found->dx || found->dy ? 'q' : found->period > 1 ? 'p' : 's';
+        uint64_t number = kind == 's' ? mp_get_u64(&trial->before.population) : found->period;
+        if ((size_t)snprintf(code, size, "x%c%" PRIu64 "_%s", kind, number, name.best) >= size)
+            *code = '\0';
+    }
+    apgcode_name_free(&name);
+    free(cells);
+    return status;
+}
+
+static cw_status hold_trial(trial *trial, const cw_stable_options *options, cw_error *error) {
+    TRY(big_check(mp_init_multi(&trial->wanted, &trial->taken, &trial->dx, &trial->dy, NULL),
+                  error));
+    TRY(trial->original->engine->take_census(trial->original, &trial->before, error));
+    TRY(make_copy(trial, error));
+    TRY(step_copy(trial, trial->found->period, error));
+    TRY(compare(trial, error));
+    if (!trial->same)
+        trial->found->period = 0;
+    else if (options->apgcode && options->apgcode_size && trial->copy->setup.rule.states == 2)
+        TRY(find_apgcode(trial, options->apgcode, options->apgcode_size, error));
+    return CW_OK;
+}
+
+cw_status confirm_on_plane(cw_world *world, const cw_stable_options *options, cw_stability *found,
+                           cw_error *error) {
+    trial trial = {world->pilot.plane, .progress = &world->progress, .found = found};
+    trial.trees[0].planes = trial.trees[1].planes = trial.original->planes;
+    TRY(plane_census_init(&trial.before, error));
+    cw_status status = plane_census_init(&trial.after, error);
+    if (status == CW_OK) {
+        status = hold_trial(&trial, options, error);
+        plane_census_free(&trial.after);
+    }
+    if (status != CW_OK && status != CW_CANCELLED)
+        error_prefix(error, "cannot confirm that the pattern repeats: ");
+    plane_census_free(&trial.before);
+    mp_clear_multi(&trial.wanted, &trial.taken, &trial.dx, &trial.dy, NULL);
+    quadtree_free(&trial.trees[0]);
+    quadtree_free(&trial.trees[1]);
+    plane_destroy(trial.copy);
+    return status;
+}
