@@ -40,14 +40,9 @@ static void mark(const universe *universe, uint32_t newest, bool with_results, m
     for (square name = store->nodes.count - newest; name < store->nodes.count; name++)
         marks_add(marks, name, with_results);
     marks_add(marks, universe->cells.root, with_results);
-    for (const held *hold = universe->held; hold; hold = hold->next) {
-        for (size_t i = 0; i < hold->count; i++) {
-            const square name = hold->names[i];
-            marks_add(marks, name, with_results);
-            if (name < FIRST_MARKER)
-                marks_add(marks, store_node(store, name)->result, with_results);
-        }
-    }
+    for (const held *hold = universe->held; hold; hold = hold->next)
+        for (size_t i = 0; i < hold->count; i++)
+            marks_add(marks, hold->names[i], with_results);
 }
 
 static square renamed(const marks *marks, square name) {

@@ -8,12 +8,15 @@
 enum {
     BASE_LEVEL = LEAF_LEVEL + 1,
     BATCH = STORE_MAX_BATCH / 9,
-    BATCHES_PER_REPORT = 1024,
+    /* A batch keeps its squares from collection, so it takes at most this fraction of the cap. */
+    BATCHES_IN_CAP = 256,
+    NODES_PER_REPORT = 1 << 14,
 };
 
 /* The nodes of one level that are being worked on, and the nine or four parts of each. */
 typedef struct frame {
     square nodes[BATCH], parts[9 * BATCH];
+    uint16_t waiting[9 * BATCH]; /* the places among the level above's parts that wait for them */
 } frame;
 
 typedef struct workspace {
@@ -31,7 +34,7 @@ typedef struct step {
     bool odd;
     progress *progress;
     double done;
-    unsigned batches;
+    int batch, until_report; /* in nodes */
     cw_error *error;
 } step;
 
@@ -161,8 +164,11 @@ static cw_status evaluate(step *step, int level, int count) {
     universe_hold(step->universe, &nodes, frame->nodes, (size_t)count);
     universe_hold(step->universe, &parts, frame->parts, 0);
     cw_status status = CW_OK;
-    if (++step->batches % BATCHES_PER_REPORT == 0)
+    step->until_report -= count;
+    if (step->until_report < 0) {
+        step->until_report = NODES_PER_REPORT;
         status = progress_report(step->progress, step->done, step->error);
+    }
     if (status == CW_OK)
         status = level == BASE_LEVEL ? evaluate_base(step, count, frame)
                                      : evaluate_branches(step, level, count, frame, &parts);
@@ -187,22 +193,40 @@ static cw_status name_short_steps(step *step, int count, square *names) {
 static cw_status solve(step *step, int level, int count, square *names) {
     if (is_short(step, level))
         TRY(name_short_steps(step, count, names));
-    square *const pending = step->work->frames[level].nodes;
-    for (int next = 0; next < count;) {
-        node *const nodes = store_node(step->store, 0);
-        int found = 0;
-        for (; next < count && found < BATCH; next++) {
-            if (nodes[names[next]].result == RESULT_UNKNOWN) {
-                nodes[names[next]].result = RESULT_PENDING;
-                pending[found++] = names[next];
+    frame *frame = &step->work->frames[level];
+    node *nodes = store_node(step->store, 0);
+    int waiting = 0;
+    for (int i = 0; i < count; i++) {
+        const square result = nodes[names[i]].result;
+        const bool is_unknown = result == RESULT_UNKNOWN;
+        frame->waiting[waiting] = (uint16_t)i;
+        waiting += is_unknown;
+        names[i] = is_unknown ? names[i] : result;
+    }
+    const bool has_child_nodes = level > BASE_LEVEL && !is_short(step, level);
+    for (int next = 0; next < waiting;) {
+        int found = 0, in_batch = 0;
+        for (; next < waiting && found < step->batch; next++) {
+            square *name = &names[frame->waiting[next]];
+            node *wanted = &nodes[*name];
+            if (!is_marker(wanted->result)) { /* an earlier batch had it too */
+                *name = wanted->result;
+                continue;
             }
+            frame->waiting[in_batch++] = frame->waiting[next];
+            if (wanted->result == RESULT_PENDING)
+                continue;
+            wanted->result = RESULT_PENDING;
+            frame->nodes[found++] = *name;
+            for (int k = 0; k < 4 && has_child_nodes; k++)
+                prefetch_item(&nodes[wanted->children.of[k]], sizeof(quad));
         }
         if (found)
             TRY(evaluate(step, level, found));
+        nodes = store_node(step->store, 0);
+        for (int i = 0; i < in_batch; i++)
+            names[frame->waiting[i]] = nodes[names[frame->waiting[i]]].result;
     }
-    const node *const nodes = store_node(step->store, 0);
-    for (int i = 0; i < count; i++)
-        names[i] = nodes[names[i]].result;
     return CW_OK;
 }
 
@@ -240,6 +264,8 @@ static cw_status step_tree(step *step, tree *cells) {
 
 cw_status universe_step(universe *universe, int exponent, progress *progress, double done,
                         cw_error *error) {
+    const uint64_t affordable =
+        universe->base.setup.max_memory / BATCHES_IN_CAP / shelf_bytes(&universe->store.leaves, 9);
     step step = {
         .universe = universe,
         .store = &universe->store,
@@ -247,6 +273,8 @@ cw_status universe_step(universe *universe, int exponent, progress *progress, do
         .odd = universe->base.odd && universe->rule.alternates,
         .progress = progress,
         .done = done,
+        .batch = (int)MIN(MAX(affordable, 1), BATCH),
+        .until_report = NODES_PER_REPORT,
         .error = error,
     };
     tree cells = universe->cells;

@@ -19,17 +19,13 @@ INLINE uint64_t word_at(const void *key, int i) {
     return word;
 }
 
-INLINE uint64_t fold(uint64_t a, uint64_t b) {
-    unsigned __int128 product = (unsigned __int128)a * b;
-    return (uint64_t)product ^ (uint64_t)(product >> 64);
-}
-
 INLINE uint64_t hash_key(const void *key, int words) {
     uint64_t hash = 0;
-    for (int i = 0; i < words; i += 2)
-        hash = fold(word_at(key, i) ^ hash, UINT64_C(0x9e3779b97f4a7c15)) +
-               fold(word_at(key, i + 1), UINT64_C(0xd6e8feb86659fd93));
-    return hash * UINT64_C(0xa0761d6478bd642f);
+    for (int i = 0; i < words; i++) {
+        hash = (hash ^ word_at(key, i)) * UINT64_C(0x9e3779b97f4a7c15);
+        hash ^= hash >> 32;
+    }
+    return hash;
 }
 
 INLINE uint32_t home_of(const shelf *shelf, uint64_t hash) {
@@ -51,6 +47,12 @@ INLINE bool same_key(const void *a, const void *b, int words) {
     return !differences;
 }
 
+typedef struct search {
+    uint32_t at, tag;
+    int key;
+} search;
+
+/* Each loop asks memory for what the next one reads. */
 INLINE void find_or_add(shelf *into, const bool of_nodes, const int words, int count,
                         const void *keys, square *names) {
     const size_t key_bytes = (size_t)words * sizeof(uint64_t);
@@ -58,41 +60,42 @@ INLINE void find_or_add(shelf *into, const bool of_nodes, const int words, int c
     shelf shelf = *into;
     char *const items = shelf.items;
 
-    uint64_t hashes[STORE_MAX_BATCH];
-    int places[STORE_MAX_BATCH], wanted = 0;
+    search searches[STORE_MAX_BATCH], *end = searches;
     for (int i = 0; i < count; i++) {
         const char *key = (const char *)keys + (size_t)i * key_bytes;
-        uint64_t any = 0, hash = hash_key(key, words);
+        uint64_t any = 0;
         for (int k = 0; k < words; k++)
             any |= word_at(key, k);
-        __builtin_prefetch(&shelf.slots[home_of(&shelf, hash)]);
+        const uint64_t hash = hash_key(key, words);
+        *end = (search){home_of(&shelf, hash), tag_of(&shelf, hash), i};
+        __builtin_prefetch(&shelf.slots[end->at]);
+        end += any != 0;
         names[i] = 0;
-        hashes[wanted] = hash;
-        places[wanted] = i;
-        wanted += any != 0;
     }
-    for (int i = 0; i < wanted; i++) {
-        uint32_t number = shelf.slots[home_of(&shelf, hashes[i])] ^ tag_of(&shelf, hashes[i]);
-        __builtin_prefetch(items + (number <= shelf.number_mask ? number : 0) * item_bytes);
+    for (search *search = searches; search < end; search++) {
+        uint32_t at = search->at;
+        while (shelf.slots[at] && (shelf.slots[at] ^ search->tag) > shelf.number_mask)
+            at = next_slot(&shelf, at);
+        search->at = at;
+        prefetch_item(items + (shelf.slots[at] & shelf.number_mask) * item_bytes, item_bytes);
     }
-    for (int i = 0; i < wanted; i++) {
-        const char *key = (const char *)keys + (size_t)places[i] * key_bytes;
-        const uint32_t tag = tag_of(&shelf, hashes[i]);
+    for (const search *search = searches; search < end; search++) {
+        const char *key = (const char *)keys + (size_t)search->key * key_bytes;
         uint32_t number;
-        for (uint32_t at = home_of(&shelf, hashes[i]);; at = next_slot(&shelf, at)) {
+        for (uint32_t at = search->at;; at = next_slot(&shelf, at)) {
             if (!shelf.slots[at]) {
                 number = shelf.count++;
-                shelf.slots[at] = tag | number;
+                shelf.slots[at] = search->tag | number;
                 memcpy(items + number * item_bytes, key, key_bytes);
                 if (of_nodes)
                     ((node *)shelf.items)[number].result = RESULT_UNKNOWN;
                 break;
             }
-            number = shelf.slots[at] ^ tag;
+            number = shelf.slots[at] ^ search->tag;
             if (number <= shelf.number_mask && same_key(items + number * item_bytes, key, words))
                 break;
         }
-        names[places[i]] = of_nodes ? number : number | LEAF_FLAG;
+        names[search->key] = of_nodes ? number : number | LEAF_FLAG;
     }
     into->count = shelf.count;
 }

@@ -9,7 +9,7 @@
 
 enum {
     LEAF_LEVEL = 4, /* a square of level n has 2^n cells a side */
-    STORE_MAX_BATCH = 288,
+    STORE_MAX_BATCH = 9 * 128,
 };
 
 /* Names a node, or with LEAF_FLAG a leaf. 0 is empty space of any size. */
@@ -75,6 +75,12 @@ static inline node *store_node(const store *store, square name) {
 static inline const uint64_t *store_leaf(const store *store, square name) {
     return (uint64_t *)store->leaves.items +
            (size_t)(name & ~LEAF_FLAG) * (size_t)store->leaf_words;
+}
+
+/* An item may straddle two cache lines. */
+static inline void prefetch_item(const void *item, size_t bytes) {
+    __builtin_prefetch(item);
+    __builtin_prefetch((const char *)item + bytes - 1);
 }
 
 /* These find or make up to STORE_MAX_BATCH squares, for which there must be room. A batch waits for

@@ -14,7 +14,7 @@ enum {
     CENTRE_Y = 1,
 };
 
-/* Squares that a collection keeps, with their own results, and renames. */
+/* Squares that a collection keeps and renames. */
 typedef struct held {
     struct held *next;
     square *names;
