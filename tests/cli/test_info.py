@@ -132,6 +132,15 @@ def test_a_still_life_of_more_cells_than_memory():
     assert found["population"] == 2**68
 
 
+def test_too_many_moving_cells_are_refused():
+    fleet = (
+        (PATTERNS / "good/mc_population_over_64_bits.mc")
+        .read_text()
+        .replace("**$**$", ".*$..*$***$")
+    )
+    assert "it moves, and has 2^36 cells or more" in refusal("info", "-", stdin=fleet.encode())
+
+
 @pytest.mark.parametrize("engine", ["auto", "sparse", "hashlife"])
 def test_gliders_far_apart(engine):
     found = info("-", "--engine", engine, stdin=rle(f"bo$2bo$3o{10**12}${GLIDER}"))

@@ -12,6 +12,7 @@
 
 enum {
     MAX_NAMED_AREA = 1 << 18, /* of any phase's bounding box */
+    MAX_COMPARED_BITS = 36,   /* of a population that is compared block by block */
     BLOCK_AREA = BLOCK_CELLS * BLOCK_CELLS,
 };
 
@@ -87,6 +88,9 @@ static cw_status compare(trial *trial, cw_error *error) {
         if (has_quarters(&trial->trees[1]))
             return quadtree_compare(&trial->trees[0], &trial->trees[1], &trial->same, error);
     }
+    if (mp_count_bits(&before->population) > MAX_COMPARED_BITS)
+        return FAIL(error, CW_ERROR_UNSUPPORTED, "it moves, and has 2^%d cells or more",
+                    MAX_COMPARED_BITS);
     plane *original = trial->original;
     return original->engine->send_blocks(original, &(block_sink){compare_block, trial}, error);
 }
