@@ -119,17 +119,18 @@ static cw_status examine(const info *info, cw_world *world, findings *findings, 
     return status;
 }
 
-static int perform(info *info) {
+static int perform(const info *info) {
     progress_bar bar;
     progress_bar_init(&bar);
-    info->start.world.progress = progress_bar_update;
-    info->start.world.progress_user = &bar;
+    start start = info->start;
+    start.world.progress = progress_bar_update;
+    start.world.progress_user = &bar;
 
     cw_world *world;
     cw_error error;
     findings findings = {0};
     cw_status status =
-        start_make_world(&info->start, &world, &error) ?: examine(info, world, &findings, &error);
+        start_make_world(&start, &world, &error) ?: examine(info, world, &findings, &error);
     progress_bar_clear(&bar);
     if (status == CW_OK)
         (info->json ? print_json : print_text)(&findings);
