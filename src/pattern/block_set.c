@@ -37,12 +37,19 @@ kept_block *block_set_find(const block_set *set, int64_t x, int64_t y) {
     return number ? block_set_at(set, number - 1) : NULL;
 }
 
-/* Room that is not used yet is never touched, so it does not count as memory. */
+static size_t mapped_bytes(const block_set *set, size_t capacity) {
+    return capacity * (sizeof(kept_block) + cell_bytes(set));
+}
+
+/* The blocks are mapped, so room that is not used costs nothing, and what is freed goes back. */
 static cw_status grow(block_set *set, cw_error *error) {
-    size_t capacity = set->capacity ? 2 * set->capacity : 4;
+    size_t capacity = set->capacity ? 2 * set->capacity : 32;
+    size_t bytes = mapped_bytes(set, capacity);
     uint32_t *slots = capacity <= MAX_BLOCKS ? calloc(2 * capacity, sizeof *slots) : NULL;
-    char *blocks =
-        slots ? reallocarray(set->blocks, capacity, sizeof(kept_block) + cell_bytes(set)) : NULL;
+    if (!slots)
+        return FAIL_MEMORY(error);
+    char *blocks = set->blocks ? memory_remap(set->blocks, mapped_bytes(set, set->capacity), bytes)
+                               : memory_map(bytes);
     if (!blocks) {
         free(slots);
         return FAIL_MEMORY(error);
@@ -84,7 +91,7 @@ cw_status block_set_send(const block_set *set, const block_sink *sink, cw_error 
 }
 
 void block_set_free(block_set *set) {
-    free(set->blocks);
+    memory_unmap(set->blocks, mapped_bytes(set, set->capacity));
     free(set->slots);
     *set = (block_set){.planes = set->planes};
 }

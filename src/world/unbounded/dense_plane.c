@@ -256,7 +256,7 @@ static cw_status build_grid(dense_plane *plane, const tally *live, int64_t margi
     while (status == CW_ERROR_MEMORY && (margin /= 2) >= BLOCK_CELLS / 4)
         status = create_grid(plane, live, margin, error);
     if (status == CW_ERROR_MEMORY)
-        error_prefix(error, "the pattern does not fit in a dense grid: ");
+        error_prefix(error, "the pattern does not fit in a dense grid's share of the memory: ");
     TRY(status);
     dense_grid *grid = plane->grid;
     plane->strip = (block_strip){plane->x, 0, grid->plane_words, grid->planes,
