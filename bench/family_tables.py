@@ -8,7 +8,7 @@ from pathlib import Path
 from measuring import Bench, output_of, print_header, print_row, rate_text
 
 HARD_HENSEL = "B2ci3ai4c8/S02ae3eijkq4iz5ar6i7e"
-BUSY_HENSEL = "B2ci3ai4cnq5ajr6k/S1c2aek3ijnq4itz5cy6e"
+BUSY_HENSEL = "B2cek3ai4cnq5ajr6k/S1e2aek3ijnq4itz5cy6e"
 WORK: list[tuple[str, dict[str, object]]] = [
     ("HighLife", {"rule": "B36/S23"}),
     ("Day & Night", {"rule": "B3678/S34678"}),
@@ -69,5 +69,5 @@ def families(bench: Bench) -> None:
         print("\nQuickLife: skipped, no bgolly")
         return
     print_header("Non-totalistic rules on one core", "rule", cpu, "Golly's QuickLife")
-    for rule in ("B2-a/S12", "B3/S23-a4ei6", BUSY_HENSEL):
+    for rule in ("B2-a/S12", "B3/S23-a4ei6", BUSY_HENSEL, HARD_HENSEL):
         print_row(f"`{rule}`", rate_text(rate(cpu, {"rule": rule})), rate_text(quicklife_rate(bench, rule)))

@@ -8,6 +8,7 @@
 
 enum {
     NOISE_MAX_HITS = 22,
+    NOISE_USUAL_HITS = 6, /* those that a block's first draw has room for */
 };
 
 typedef struct noise {
@@ -36,6 +37,9 @@ static inline noise_draw noise_draw_block(const noise *noise, int block_x, int b
     draw.key = noise->seed ^ ((unsigned long long)(unsigned)z << 32 | 0x9E3779B9U);
     draw.random = philox(draw.counter, draw.key);
     draw.taken = draw.hits = 0;
+    /* The usual counts take no branch, which would be a toss-up. */
+    for (int i = 0; i < NOISE_USUAL_HITS; i++)
+        draw.hits += (i < noise->most_hits) & (draw.random.word[0] >= noise->limits[i]);
     while (draw.hits < noise->most_hits && draw.random.word[0] >= noise->limits[draw.hits])
         draw.hits++;
     return draw;

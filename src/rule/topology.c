@@ -60,46 +60,6 @@ static cw_status refuse_tube(cw_error *error) {
                 "tubes and strips, with one side of 0, are not supported yet");
 }
 
-static cw_status read_topology(const char *at, topology *read, cw_error *error) {
-    *read = (topology){.kind = TOPOLOGY_UNBOUNDED};
-    skip_blanks(&at);
-    if (!*at)
-        return CW_OK;
-    const char *letter = strchr(letters, *at >= 'a' && *at <= 'z' ? *at - 'a' + 'A' : *at);
-    side sides[3] = {0};
-    int count = letter ? read_sides(at + 1, sides) : 0;
-    if (!count || sides[2].shift || sides[2].twisted)
-        return refuse_spelling("", error);
-
-    topology_kind kind = (topology_kind)(letter - letters);
-    if ((sides[0].twisted || sides[1].twisted) && kind != TOPOLOGY_KLEIN)
-        return refuse_spelling("only a Klein bottle takes a *; ", error);
-    if ((sides[0].shift || sides[1].shift) && kind != TOPOLOGY_TORUS && kind != TOPOLOGY_KLEIN)
-        return refuse_spelling("only a torus or a Klein bottle takes a shift; ", error);
-    if (sides[0].twisted && sides[1].twisted)
-        return refuse_spelling("a Klein bottle takes one *; ", error);
-    if (count == 3 && !sides[2].length)
-        return refuse_tube(error);
-    if (!sides[0].length && !sides[1].length && count < 3 && kind <= TOPOLOGY_TORUS)
-        return CW_OK;
-
-    *read = (topology){.kind = kind,
-                       .width = sides[0].length,
-                       .height = sides[1].length,
-                       .depth = sides[2].length,
-                       .shift_x = sides[0].shift,
-                       .shift_y = sides[1].shift,
-                       .reverses_y = kind == TOPOLOGY_KLEIN && !sides[0].twisted};
-    return topology_settle(read, error);
-}
-
-cw_status topology_parse(const char *text, topology *topology, cw_error *error) {
-    cw_status status = read_topology(text, topology, error);
-    if (status != CW_OK)
-        error_prefix(error, "topology \":%.60s\": ", text);
-    return status;
-}
-
 static cw_status check_sides(const topology *topology, cw_error *error) {
     if (MAX(MAX(topology->width, topology->height), topology->depth) > TOPOLOGY_MAX_SIDE)
         return FAIL(error, CW_ERROR_INPUT, "a side may have at most %d cells", TOPOLOGY_MAX_SIDE);
@@ -131,7 +91,7 @@ static cw_status settle_klein(topology *bottle, cw_error *error) {
     return CW_OK;
 }
 
-cw_status topology_settle(topology *topology, cw_error *error) {
+static cw_status settle(topology *topology, cw_error *error) {
     TRY(check_sides(topology, error));
     topology->shift_x %= topology->width;
     topology->shift_y %= topology->height;
@@ -143,6 +103,46 @@ cw_status topology_settle(topology *topology, cw_error *error) {
         return FAIL(error, CW_ERROR_INPUT,
                     "a 3D world has dead edges or is a torus without a shift");
     return CW_OK;
+}
+
+static cw_status read_topology(const char *at, topology *read, cw_error *error) {
+    *read = (topology){.kind = TOPOLOGY_UNBOUNDED};
+    skip_blanks(&at);
+    if (!*at)
+        return CW_OK;
+    const char *letter = strchr(letters, *at >= 'a' && *at <= 'z' ? *at - 'a' + 'A' : *at);
+    side sides[3] = {0};
+    int count = letter ? read_sides(at + 1, sides) : 0;
+    if (!count || sides[2].shift || sides[2].twisted)
+        return refuse_spelling("", error);
+
+    topology_kind kind = (topology_kind)(letter - letters);
+    if ((sides[0].twisted || sides[1].twisted) && kind != TOPOLOGY_KLEIN)
+        return refuse_spelling("only a Klein bottle takes a *; ", error);
+    if ((sides[0].shift || sides[1].shift) && kind != TOPOLOGY_TORUS && kind != TOPOLOGY_KLEIN)
+        return refuse_spelling("only a torus or a Klein bottle takes a shift; ", error);
+    if (sides[0].twisted && sides[1].twisted)
+        return refuse_spelling("a Klein bottle takes one *; ", error);
+    if (count == 3 && !sides[2].length)
+        return refuse_tube(error);
+    if (!sides[0].length && !sides[1].length && count < 3 && kind <= TOPOLOGY_TORUS)
+        return CW_OK;
+
+    *read = (topology){.kind = kind,
+                       .width = sides[0].length,
+                       .height = sides[1].length,
+                       .depth = sides[2].length,
+                       .shift_x = sides[0].shift,
+                       .shift_y = sides[1].shift,
+                       .reverses_y = kind == TOPOLOGY_KLEIN && !sides[0].twisted};
+    return settle(read, error);
+}
+
+cw_status topology_parse(const char *text, topology *topology, cw_error *error) {
+    cw_status status = read_topology(text, topology, error);
+    if (status != CW_OK)
+        error_prefix(error, "topology \":%.60s\": ", text);
+    return status;
 }
 
 static size_t append_side(char *name, size_t used, char before, side side) {

@@ -14,9 +14,6 @@ enum {
 /* Reads what follows the colon, such as "T31,20", "K30*+1,20" or, in 3D, "P8,8,8". */
 cw_status topology_parse(const char *text, topology *topology, cw_error *error);
 
-/* Checks a bounded topology and reduces its shifts. Call it after changing a parsed one's size. */
-cw_status topology_settle(topology *topology, cw_error *error);
-
 /* Writes the suffix with its colon, or nothing for the unbounded plane. */
 void topology_name(const topology *topology, char name[TOPOLOGY_NAME_SIZE]);
 

@@ -11,7 +11,7 @@
 
 enum {
     PIPELINE_MAX_DEPTH = 64,
-    PIPELINE_MAX_CHUNK = 32,
+    PIPELINE_MAX_CHUNK = 64,
 };
 
 typedef struct pipeline {

@@ -41,16 +41,16 @@ static cw_status load_kernel(cuda_grid *grid, const kernel_variant *variant, cw_
     return status;
 }
 
-/* One allocation holds the noises, the zones and the counter of arrivals. */
+/* One allocation holds the noises, the zones and the counters. */
 static cw_status upload_tables(cuda_grid *grid, const zones *zones, cw_error *error) {
     gpu *gpu = grid->store.gpu;
     dense_launch *launch = &grid->launch;
     size_t zone_bytes = (size_t)zones->zone_count * sizeof(zone);
-    TRY(gpu_allocate(gpu, sizeof zones->noises + zone_bytes + sizeof(unsigned), &grid->tables,
-                     error));
+    TRY(gpu_allocate(gpu, sizeof zones->noises + zone_bytes + COUNTERS * sizeof(unsigned),
+                     &grid->tables, error));
     launch->noises = grid->tables;
     launch->zones = launch->noises + sizeof zones->noises;
-    launch->arrivals = launch->zones + zone_bytes;
+    launch->counters = launch->zones + zone_bytes;
     launch->zone_count = zones->zone_count;
     TRY(gpu_upload(gpu, launch->noises, zones->noises, sizeof zones->noises, error));
     return gpu_upload(gpu, launch->zones, zones->zones, zone_bytes, error);
@@ -120,6 +120,7 @@ static cw_status advance_tiles(cuda_grid *grid, uint64_t wanted, progress *progr
         }
         TRY(status ?: gpu_wait(grid->store.gpu, error));
         launch->arrivals_before += (unsigned)((passes - 1) * blocks);
+        launch->tickets_before += (unsigned)(passes * (launch->end_tile - tile));
     }
     if (passes % 2)
         cuda_store_swap(&grid->store);

@@ -24,6 +24,7 @@ static const double SLOWDOWN_WITH_FEW_WARPS = 1.04; /* under three per scheduler
 
 /* What a thread needs besides its cells. */
 static const int WORKING_REGISTERS = 72, WORKING_REGISTERS_NOISY = 16, WORKING_REGISTERS_ZONED = 46;
+static const int STATIC_SHARED_BYTES = 16;
 static const double MOST_GATES_UNROLLED = 2400;
 
 static int tile_rows(const tile_shape *shape) {
@@ -55,7 +56,7 @@ static bool suits(const kernel_variant *variant, const tile_shape *shape,
         registers += WORKING_REGISTERS_NOISY;
     return registers <= MIN(255, 65536 / shape->threads) &&
            words * gates_per_word(variant) <= MOST_GATES_UNROLLED &&
-           plan_shared_bytes(variant, shape) <= limits->shared_per_block;
+           plan_shared_bytes(variant, shape) + STATIC_SHARED_BYTES <= limits->shared_per_block;
 }
 
 tiling plan_tiling(const topology *topology, const tile_shape *shape, int depth) {

@@ -6,10 +6,17 @@ enum {
     NOISE_PLAN_BYTES = 1024 /* of shared memory */
 };
 
+/* Counters: of blocks that have come to the end of a pass, and of tiles taken. */
+enum {
+    ARRIVALS,
+    TICKETS,
+    COUNTERS,
+};
+
 typedef struct dense_launch {
     unsigned long long from, to; /* the buffers; they change places after each pass */
-    unsigned long long arrivals; /* a counter at which the blocks meet between passes */
-    unsigned arrivals_before;
+    unsigned long long counters; /* they only rise, so a launch is told where they stand */
+    unsigned arrivals_before, tickets_before;
     int width, height, groups;
     int wraps; /* as a plain torus */
     int generations;

@@ -88,15 +88,23 @@ extern "C" __global__ void __launch_bounds__(THREADS, 1)
         ((uint4 *)shared)[i] = {};
     __syncthreads();
 
-    int turn = 0;
+    __shared__ unsigned tickets[2];
+    int turn = 0, slot = 0;
     for (int pass = 0, left = world.generations; left > 0; pass++, left -= world.depth) {
         if (pass > 0)
-            meet_other_blocks((unsigned *)world.arrivals, world.arrivals_before + pass * gridDim.x);
+            meet_other_blocks((unsigned *)world.counters + ARRIVALS,
+                              world.arrivals_before + pass * gridDim.x);
         const uint4 *from = (const uint4 *)(pass % 2 ? world.to : world.from);
         uint4 *to = (uint4 *)(pass % 2 ? world.from : world.to);
-        for (long long tile = world.first_tile + blockIdx.x; tile < world.end_tile;
-             tile += gridDim.x)
+        /* Tiles differ in cost, so a block draws a ticket for its next. Each tile draws one. */
+        const unsigned first_ticket =
+            world.tickets_before + pass * unsigned(world.end_tile - world.first_tile);
+        for (long long tile = world.first_tile + blockIdx.x; tile < world.end_tile; slot ^= 1) {
+            if (threadIdx.x == 0)
+                tickets[slot] = atomicAdd((unsigned *)world.counters + TICKETS, 1) - first_ticket;
             step_tile(world, from, to, tile, world.first_generation + pass * world.depth,
                       min(left, world.depth), turn);
+            tile = world.first_tile + gridDim.x + tickets[slot];
+        }
     }
 }
