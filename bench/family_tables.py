@@ -35,7 +35,9 @@ def quicklife_rate(bench: Bench, rule: str) -> float:
         seconds = []
         for steps in (0, generations):
             start = time.perf_counter()
-            output_of(["bgolly", "-q", "-q", "-r", rule, "-m", str(steps), "-i", str(steps or 1), soup])
+            output_of(
+                ["bgolly", "-q", "-q", "-r", rule, "-m", str(steps), "-i", str(steps or 1), soup]
+            )
             seconds.append(time.perf_counter() - start)
     return side * side * generations / (seconds[1] - seconds[0])
 
@@ -70,4 +72,8 @@ def families(bench: Bench) -> None:
         return
     print_header("Non-totalistic rules on one core", "rule", cpu, "Golly's QuickLife")
     for rule in ("B2-a/S12", "B3/S23-a4ei6", BUSY_HENSEL, HARD_HENSEL):
-        print_row(f"`{rule}`", rate_text(rate(cpu, {"rule": rule})), rate_text(quicklife_rate(bench, rule)))
+        print_row(
+            f"`{rule}`",
+            rate_text(rate(cpu, {"rule": rule})),
+            rate_text(quicklife_rate(bench, rule)),
+        )
