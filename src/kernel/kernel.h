@@ -14,7 +14,7 @@
 enum {
     KERNEL_GHOSTS_BEFORE = 1, /* vectors that a working row needs before its first, */
     KERNEL_GHOSTS_AFTER = 2,  /* and after its last */
-    MIXED_TABLE_VECTORS = 20,
+    MIXED_TABLE_VECTORS = 18,
 };
 
 typedef struct row_layout {
@@ -54,9 +54,11 @@ typedef void set_ghosts_fn(const row_layout *layout, uint64_t *row);
 typedef void step_rows_fn(const row_layout *layout, const row_rule *rule, uint64_t *const *rows,
                           int64_t count);
 
-/* The same for Life-like rules that differ along the row. Each column of vectors, and one more,
- * names its table. For each sum of nine cells a table has two vectors: the dead cells that live,
- * and where live cells do otherwise. */
+/* A Life-like rule as MIXED_TABLE_VECTORS bits, in the form that takes fewest operations. */
+uint32_t mixed_table_bits(const rule *rule);
+
+/* step_rows_fn for Life-like rules that differ along the row. Each column of vectors, and one more,
+ * names its table, whose vector i has bit i of each cell's mixed_table_bits. */
 typedef void step_mixed_fn(const row_layout *layout, const uint64_t *tables,
                            const uint16_t *table_of_column, uint64_t *const *rows, int64_t count);
 

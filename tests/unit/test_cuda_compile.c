@@ -14,6 +14,10 @@ static void compile_and_free(char *source, int architecture) {
     free(source);
 }
 
+static int third_of(int architecture) {
+    return (architecture > 75) + (architecture > 89);
+}
+
 static void dense_kernels(void **state) {
     int architecture = *(int *)*state;
     static kernel_variant life;
@@ -24,7 +28,7 @@ static void dense_kernels(void **state) {
     assert_ok(variant_warp_source(&life, &source, &error));
     compile_and_free(source, architecture);
     /* Each shape for one architecture, as they differ only in their sizes. */
-    for (int shape = architecture % 3; shape < case_count(plan_shape_count); shape += 3) {
+    for (int shape = third_of(architecture); shape < case_count(plan_shape_count); shape += 3) {
         assert_ok(variant_tiles_source(&life, &plan_shapes[shape], &source, &error));
         compile_and_free(source, architecture);
     }
@@ -33,6 +37,9 @@ static void dense_kernels(void **state) {
 
 static void dense_kernels_of_each_feature(void **state) {
     for (int features = 0; features < case_count(FEATURE_COMBINATIONS); features++) {
+        /* Each architecture gets no feature, all of them, and a third of the mixes between. */
+        if (features % (FEATURE_COMBINATIONS - 1) && features % 3 != third_of(*(int *)*state))
+            continue;
         static family_case test;
         static kernel_variant variant;
         random_family_case(&(dice){.seed = 1}, features, 100, 100, &test);

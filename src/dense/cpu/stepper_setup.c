@@ -84,11 +84,11 @@ static void fill_table(const stepper *stepper, const strip *strip, int parity, i
     const int64_t lanes = stepper->store->layout.lanes;
     for (const zone *zone = strip->zones; zone < strip->end; zone++) {
         const rule *rule = &stepper->zones.rules[zone->rule[parity]];
-        const uint32_t by_sum[2] = {rule->birth, rule->birth ^ rule->survival << 1};
+        const uint32_t bits = mixed_table_bits(rule);
         const uint64_t *before = stepper_left_of(stepper, zone->left) + column * lanes;
         const uint64_t *through = stepper_left_of(stepper, zone->right) + column * lanes;
         for (int entry = 0; entry < MIXED_TABLE_VECTORS; entry++)
-            for (int64_t lane = 0; lane < lanes && by_sum[entry % 2] >> entry / 2 & 1; lane++)
+            for (int64_t lane = 0; lane < lanes && bits >> entry & 1; lane++)
                 table[entry * lanes + lane] |= through[lane] & ~before[lane];
     }
 }

@@ -8,9 +8,11 @@ typedef struct kernel_rule {
 } kernel_rule;
 
 #define SELECT(if_set, a, b) GATE3(0xca, if_set, a, b)
+#define AND_XOR(x, y, z) GATE3(0x6a, x, y, z)
 
-INLINE vector look_up(const vector *table, int sum, vector cell) {
-    return GATE3(0x6a, cell, table[2 * sum + 1], table[2 * sum]); /* (x & y) ^ z */
+/* The polynomial in x and y whose four coefficients start at `table`. */
+INLINE vector polynomial(const vector *table, vector x, vector y) {
+    return AND_XOR(y, AND_XOR(x, table[3], table[2]), AND_XOR(x, table[1], table[0]));
 }
 
 INLINE void step_two(const kernel_rule *rule, int64_t x, column_sum west, column_sum a,
@@ -21,15 +23,14 @@ INLINE void step_two(const kernel_rule *rule, int64_t x, column_sum west, column
         column_sum far = i ? east : west;
         column_sum low = add3(a.parity, b.parity, far.parity);
         column_sum high = add3(a.majority, b.majority, far.majority);
-        vector by_twos[5];
-        for (int twos = 0; twos < 5; twos++)
-            by_twos[twos] = SELECT(low.parity, look_up(table, 2 * twos + 1, cells[i]),
-                                   look_up(table, 2 * twos, cells[i]));
-        vector by_rest[3];
-        for (int rest = 0; rest < 3; rest++)
-            by_rest[rest] = SELECT(high.majority, by_twos[rest + 2], by_twos[rest]);
-        cells[i] = SELECT(low.majority ^ high.parity, by_rest[1],
-                          SELECT(high.parity, by_rest[2], by_rest[0]));
+        vector cell = cells[i], ones = low.parity, carry = low.majority & high.parity;
+        vector twos = low.majority ^ high.parity, fours = high.majority ^ carry;
+        vector below_four =
+            AND_XOR(twos, polynomial(table + 4, cell, ones), polynomial(table, cell, ones));
+        vector change =
+            AND_XOR(twos, polynomial(table + 12, cell, ones), polynomial(table + 8, cell, ones));
+        vector if_full = AND_XOR(ones, table[17], table[16] & ~cell);
+        cells[i] = AND_XOR(high.majority & carry, if_full, AND_XOR(fours, change, below_four));
     }
 }
 
