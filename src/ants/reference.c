@@ -1,6 +1,7 @@
 #include "ants/reference.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "ants/highway.h"
 #include "base/bits.h"
@@ -64,11 +65,13 @@ static cw_status walk_to_the_end(walk *ant, progress *progress, double done, cw_
     while (ant->steps < budget && !ant->escaped) {
         int64_t stop = MIN(budget, ant->steps + STEPS_AT_A_TIME);
         if (stop > capacity) {
-            capacity = round_up(2 * stop, 64);
-            uint64_t *grown = realloc(ant->moves, (size_t)capacity / 8);
+            int64_t more = round_up(stop, 64);
+            uint64_t *grown = realloc(ant->moves, (size_t)(capacity + more) / 8);
             if (!grown)
                 return FAIL_MEMORY(error);
+            memset(grown + capacity / 64, 0, (size_t)more / 8);
             ant->moves = grown;
+            capacity += more;
         }
         while (ant->steps < stop && !ant->escaped)
             step(ant);
