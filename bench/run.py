@@ -7,6 +7,7 @@ from pathlib import Path
 import ant_tables
 import family_tables
 import life_tables
+import plane_tables
 from measuring import Bench, output_of
 
 TABLES: dict[str, Callable[[Bench], None]] = {
@@ -14,6 +15,7 @@ TABLES: dict[str, Callable[[Bench], None]] = {
     "threads": life_tables.threads,
     "classic": life_tables.classic,
     "families": family_tables.families,
+    "plane": plane_tables.plane,
     "ants": ant_tables.census,
     "ant-lanes": ant_tables.lanes,
 }

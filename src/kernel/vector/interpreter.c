@@ -16,12 +16,10 @@ static void run_stretch(const program *program, vector *const *slots, int64_t co
         const vector *x = slots[gate->input[0]], *y = slots[gate->input[1]],
                      *z = slots[gate->input[2]];
         vector *out = slots[gate->output];
-#define CASE(n)                                                                                    \
-    case n:                                                                                        \
-        _Pragma("GCC unroll 1") for (int64_t i = 0; i < count; i++) out[i] =                       \
-            GATE3(n, x[i], y[i], z[i]);                                                            \
-        break;
-        switch (gate->table) { FOR_EACH_TABLE(CASE) }
+#define RUN(table)                                                                                 \
+    _Pragma("GCC unroll 1") for (int64_t i = 0; i < count; i++) out[i] =                           \
+        GATE3(table, x[i], y[i], z[i]);
+        WITH_CONSTANT_TABLE(gate->table, RUN)
     }
 }
 

@@ -16,12 +16,10 @@ typedef struct kernel_rule {
 
 INLINE void look_up(uint8_t table, const vector fours[2], const vector twos[2],
                     const vector ones[2], vector result[2]) {
-#define CASE(n)                                                                                    \
-    case n:                                                                                        \
-        result[0] = GATE3(n, fours[0], twos[0], ones[0]);                                          \
-        result[1] = GATE3(n, fours[1], twos[1], ones[1]);                                          \
-        break;
-    switch (table) { FOR_EACH_TABLE(CASE) }
+#define LOOK_UP(table)                                                                             \
+    result[0] = GATE3(table, fours[0], twos[0], ones[0]);                                          \
+    result[1] = GATE3(table, fours[1], twos[1], ones[1]);
+    WITH_CONSTANT_TABLE(table, LOOK_UP)
 }
 
 INLINE void step_two(const kernel_rule *rule, int64_t x, column_sum west, column_sum a,

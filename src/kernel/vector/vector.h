@@ -35,17 +35,32 @@ typedef uint64_t vector __attribute__((vector_size(8 * LANES), may_alias));
 #define PERMUTE(v, order) __builtin_shuffle(v, (vector){order})
 #endif
 
-/* CASE(0) to CASE(255). */
-#define FOR_EACH_TABLE(CASE)                                                                       \
-    TABLES_64(CASE, 0) TABLES_64(CASE, 64) TABLES_64(CASE, 128) TABLES_64(CASE, 192)
-#define TABLES_64(CASE, n)                                                                         \
-    TABLES_16(CASE, n) TABLES_16(CASE, n + 16) TABLES_16(CASE, n + 32) TABLES_16(CASE, n + 48)
-#define TABLES_16(CASE, n)                                                                         \
-    TABLES_4(CASE, n) TABLES_4(CASE, n + 4) TABLES_4(CASE, n + 8) TABLES_4(CASE, n + 12)
-#define TABLES_4(CASE, n) CASE((n)) CASE((n + 1)) CASE((n + 2)) CASE((n + 3))
+/* Does STATEMENT(table) with the table as a constant, through a switch over all 256. Sanitizers
+ * would take minutes to instrument those, so they get one statement that reads the table. */
+#ifdef __SANITIZE_ADDRESS__
+#define WITH_CONSTANT_TABLE(table, STATEMENT) STATEMENT(table)
+#else
+#define WITH_CONSTANT_TABLE(table, STATEMENT)                                                      \
+    switch (table) {                                                                               \
+        TABLES_64(STATEMENT, 0)                                                                    \
+        TABLES_64(STATEMENT, 64) TABLES_64(STATEMENT, 128) TABLES_64(STATEMENT, 192)               \
+    }
+#endif
+#define TABLE_CASE(STATEMENT, n)                                                                   \
+    case n:                                                                                        \
+        STATEMENT((n)) break;
+#define TABLES_64(STATEMENT, n)                                                                    \
+    TABLES_16(STATEMENT, n)                                                                        \
+    TABLES_16(STATEMENT, n + 16) TABLES_16(STATEMENT, n + 32) TABLES_16(STATEMENT, n + 48)
+#define TABLES_16(STATEMENT, n)                                                                    \
+    TABLES_4(STATEMENT, n)                                                                         \
+    TABLES_4(STATEMENT, n + 4) TABLES_4(STATEMENT, n + 8) TABLES_4(STATEMENT, n + 12)
+#define TABLES_4(STATEMENT, n)                                                                     \
+    TABLE_CASE(STATEMENT, n)                                                                       \
+    TABLE_CASE(STATEMENT, n + 1) TABLE_CASE(STATEMENT, n + 2) TABLE_CASE(STATEMENT, n + 3)
 
 /* GATE3(table, x, y, z) has bit 4x + 2y + z of a constant table as its result. */
-#ifdef HAS_THREE_INPUT_GATES
+#if defined(HAS_THREE_INPUT_GATES) && !defined(__SANITIZE_ADDRESS__)
 #define GATE3(table, x, y, z)                                                                      \
     (vector) _mm512_ternarylogic_epi64((__m512i)(x), (__m512i)(y), (__m512i)(z), table)
 #else
