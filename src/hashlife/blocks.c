@@ -33,7 +33,7 @@ static int child_towards(place place, int level, bool is_root) {
 static bool covers(tree cells, place place) {
     if (cells.level >= REACH_LEVEL)
         return true;
-    const int64_t half = INT64_C(1) << (cells.level - 1 - BLOCK_LEVEL);
+    const int64_t half = INT64_C(1) << (cells.level - 1) >> BLOCK_LEVEL;
     return place.column >= -half && place.column < half && place.row >= -half && place.row < half;
 }
 
@@ -83,7 +83,7 @@ static square make_square(universe *self, square_rows rows) {
 }
 
 static square replace(store *store, tree within, bool is_root, place place, square with) {
-    if (within.level == BLOCK_LEVEL)
+    if (within.level <= BLOCK_LEVEL)
         return with;
     quad children = store_node(store, within.root)->children;
     square *child = &children.of[child_towards(place, within.level, is_root)];

@@ -154,9 +154,8 @@ cw_status hashlife_save_tree(plane *plane, quadtree *target, cw_error *error) {
     saving.quarter_numbers = calloc(quarters, sizeof(uint32_t));
     store_init(&saving.quarters, (plane->planes + LEAF_WORDS - 1) / LEAF_WORDS);
     uint32_t root;
-    const bool allocated =
-        saving.numbers && saving.quarter_numbers && quarters < FIRST_MARKER &&
-        store_resize(&saving.quarters, &saving.quarters.leaves, (uint32_t)quarters);
+    const bool allocated = saving.numbers && saving.quarter_numbers && quarters < FIRST_MARKER &&
+                           shelf_resize(&saving.quarters.leaves, (uint32_t)quarters);
     cw_status status = allocated ? save_square(&saving, self->cells.root, self->cells.level, &root)
                                  : FAIL_MEMORY(error);
     store_free(&saving.quarters);

@@ -9,6 +9,7 @@
 enum {
     FIRST_CAPACITY = 512,
     MAX_CAPACITY = 1 << 30,
+    INDEXED_PER_REPORT = 1 << 20,
 };
 
 /* Shares of the cap. A collection keeps results only up to the first. Past the second, the store is
@@ -52,7 +53,7 @@ static square renamed(const marks *marks, square name) {
     return name & LEAF_FLAG ? (rank - marks->nodes) | LEAF_FLAG : rank;
 }
 
-/* Slides the marked squares together, in their order. The index is then out of date. */
+/* Slides the marked squares together, in their order. */
 static void compact(universe *universe, const marks *marks) {
     store *store = &universe->store;
     for (square name = 1, kept = 1; name < store->nodes.count; name++) {
@@ -72,6 +73,8 @@ static void compact(universe *universe, const marks *marks) {
             memmove(leaves + kept++ * leaf_bytes, leaves + number * leaf_bytes, leaf_bytes);
     store->nodes.count = marks->nodes;
     store->leaves.count = marks->leaves;
+    shelf_forget_index(&store->nodes);
+    shelf_forget_index(&store->leaves);
 
     universe->cells.root = renamed(marks, universe->cells.root);
     for (const held *hold = universe->held; hold; hold = hold->next)
@@ -108,17 +111,13 @@ static counts share_out(const universe *universe, counts needed, counts use) {
                     MIN(needed.leaves + (uint64_t)(scale * (double)use.leaves), MAX_CAPACITY)};
 }
 
-static cw_status resize(store *store, counts capacities, bool must_index, cw_error *error) {
+static cw_status resize(store *store, counts capacities, cw_error *error) {
     shelf *const shelves[] = {&store->nodes, &store->leaves};
     const uint64_t wanted[] = {capacities.nodes, capacities.leaves};
-    const int shrinking = capacities.leaves < store->leaves.capacity;
-    bool resized = true;
-    for (int turn = 0; turn < 2; turn++) {
-        const int i = turn ^ shrinking;
-        if (must_index || wanted[i] != shelves[i]->capacity)
-            resized &= store_resize(store, shelves[i], (uint32_t)wanted[i]);
-    }
-    return resized ? CW_OK : FAIL_MEMORY(error);
+    for (int i = 0; i < 2; i++)
+        if (wanted[i] != shelves[i]->capacity && !shelf_resize(shelves[i], (uint32_t)wanted[i]))
+            return FAIL_MEMORY(error);
+    return CW_OK;
 }
 
 static uint64_t grown(const shelf *shelf, uint64_t needed) {
@@ -126,23 +125,34 @@ static uint64_t grown(const shelf *shelf, uint64_t needed) {
                                      : MAX(MAX(needed, FIRST_CAPACITY), 2 * shelf->capacity);
 }
 
-cw_status universe_make_room(universe *universe, uint32_t nodes, uint32_t leaves, cw_error *error) {
+static cw_status grow_or_collect(universe *universe, counts more, cw_error *error) {
     store *store = &universe->store;
-    const counts more = {nodes, leaves}, use = counts_with(store, more);
+    const counts use = counts_with(store, more);
     const counts doubled = {grown(&store->nodes, use.nodes), grown(&store->leaves, use.leaves)};
     if (fits(universe, doubled, 1))
-        return resize(store, doubled, false, error);
+        return resize(store, doubled, error);
     if (fits(universe, use, MOST_USED))
-        return resize(store, share_out(universe, use, use), false, error);
+        return resize(store, share_out(universe, use, use), error);
 
     if (store->nodes.capacity)
         TRY(collect(universe, more, error));
     const counts needed = counts_with(store, more);
     if (fits(universe, needed, MOST_USED))
-        return resize(store, share_out(universe, needed, use), true, error);
-    if (store->nodes.capacity)
-        TRY(resize(store, (counts){store->nodes.capacity, store->leaves.capacity}, true, error));
+        return resize(store, share_out(universe, needed, use), error);
     TRY(memory_check("the pattern", bytes_of(store, needed) / MOST_USED, "", UINT64_MAX,
                      universe->base.setup.max_memory, error));
     return FAIL(error, CW_ERROR_MEMORY, "the pattern has too many distinct squares for HashLife");
+}
+
+cw_status universe_make_room(universe *universe, uint32_t nodes, uint32_t leaves, cw_error *error) {
+    store *store = &universe->store;
+    if (!store_has_room(store, nodes, leaves))
+        TRY(grow_or_collect(universe, (counts){nodes, leaves}, error));
+    /* A large store takes seconds to index. If that is cancelled, the next call goes on with it. */
+    for (;;) {
+        store_index(store, INDEXED_PER_REPORT);
+        if (store_is_indexed(store))
+            return CW_OK;
+        TRY(progress_report(universe->progress, universe->done, error));
+    }
 }

@@ -32,8 +32,6 @@ typedef struct step {
     workspace *work;
     int exponent;
     bool odd;
-    progress *progress;
-    double done;
     int batch, until_report; /* in nodes */
     cw_error *error;
 } step;
@@ -167,7 +165,7 @@ static cw_status evaluate(step *step, int level, int count) {
     step->until_report -= count;
     if (step->until_report < 0) {
         step->until_report = NODES_PER_REPORT;
-        status = progress_report(step->progress, step->done, step->error);
+        status = progress_report(step->universe->progress, step->universe->done, step->error);
     }
     if (status == CW_OK)
         status = level == BASE_LEVEL ? evaluate_base(step, count, frame)
@@ -271,8 +269,6 @@ cw_status universe_step(universe *universe, int exponent, progress *progress, do
         .store = &universe->store,
         .exponent = exponent,
         .odd = universe->base.odd && universe->rule.alternates,
-        .progress = progress,
-        .done = done,
         .batch = (int)MIN(MAX(affordable, 1), BATCH),
         .until_report = NODES_PER_REPORT,
         .error = error,
@@ -280,7 +276,10 @@ cw_status universe_step(universe *universe, int exponent, progress *progress, do
     tree cells = universe->cells;
     held root;
     universe_hold(universe, &root, &cells.root, 1);
+    universe->progress = progress;
+    universe->done = done;
     cw_status status = step_tree(&step, &cells);
+    universe->progress = NULL;
     universe_release(universe, &root);
     if (status == CW_OK)
         universe->cells = cells;

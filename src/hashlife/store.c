@@ -111,9 +111,12 @@ void store_add_leaves(store *store, int count, const uint64_t *words, square *na
         find_or_add(&store->leaves, false, store->leaf_words, count, words, names);
 }
 
-INLINE void index_items(const shelf shelf, const int words) {
-    for (uint32_t first = 1; first < shelf.count; first += INDEX_BATCH) {
-        const uint32_t count = MIN(INDEX_BATCH, shelf.count - first);
+INLINE void index_items(shelf *of, const int words, uint32_t most) {
+    const shelf shelf = *of;
+    of->unindexed -= MIN(most, shelf.unindexed);
+    const uint32_t end = shelf.count - of->unindexed;
+    for (uint32_t first = shelf.count - shelf.unindexed; first < end; first += INDEX_BATCH) {
+        const uint32_t count = MIN(INDEX_BATCH, end - first);
         uint64_t hashes[INDEX_BATCH];
         for (uint32_t i = 0; i < count; i++) {
             hashes[i] = hash_key((char *)shelf.items + (first + i) * shelf.item_bytes, words);
@@ -128,33 +131,37 @@ INLINE void index_items(const shelf shelf, const int words) {
     }
 }
 
-static bool remap(void **memory, size_t bytes, size_t new_bytes) {
-    void *moved = *memory ? memory_remap(*memory, bytes, new_bytes) : memory_map(new_bytes);
-    *memory = moved ?: *memory;
-    return moved;
+void store_index(store *store, uint32_t most) {
+    index_items(&store->nodes, KEY_WORDS, most);
+    index_items(&store->leaves, store->leaf_words, most);
 }
 
-bool store_resize(store *store, shelf *shelf, uint32_t capacity) {
-    const size_t old_index_bytes = shelf->slot_count * sizeof *shelf->slots;
+bool shelf_resize(shelf *shelf, uint32_t capacity) {
     const uint32_t slot_count = SLOTS_PER_ITEM * capacity;
-    bool resized = remap((void **)&shelf->slots, old_index_bytes, slot_count * sizeof(uint32_t));
-    if (resized) {
-        shelf->slot_count = slot_count;
-        resized =
-            remap(&shelf->items, shelf->capacity * shelf->item_bytes, capacity * shelf->item_bytes);
-    }
-    if (resized) {
-        shelf->capacity = capacity;
-        shelf->number_mask = UINT32_MAX >> __builtin_clz(capacity - 1);
-    }
-    if (!shelf->items)
+    const size_t bytes = capacity * shelf->item_bytes;
+    uint32_t *slots = memory_map(slot_count * sizeof *slots);
+    if (!slots)
         return false;
+    void *items = shelf->items
+                      ? memory_remap(shelf->items, shelf->capacity * shelf->item_bytes, bytes)
+                      : memory_map(bytes);
+    if (!items) {
+        memory_unmap(slots, slot_count * sizeof *slots);
+        return false;
+    }
+    memory_unmap(shelf->slots, shelf->slot_count * sizeof *slots);
+    shelf->items = items;
+    shelf->capacity = capacity;
+    shelf->slots = slots;
+    shelf->slot_count = slot_count;
+    shelf->number_mask = UINT32_MAX >> __builtin_clz(capacity - 1);
+    shelf->unindexed = shelf->count - 1;
+    return true;
+}
+
+void shelf_forget_index(shelf *shelf) {
     memset(shelf->slots, 0, shelf->slot_count * sizeof *shelf->slots);
-    if (shelf == &store->nodes)
-        index_items(*shelf, KEY_WORDS);
-    else
-        index_items(*shelf, store->leaf_words);
-    return resized;
+    shelf->unindexed = shelf->count - 1;
 }
 
 uint64_t shelf_bytes(const shelf *shelf, uint64_t capacity) {

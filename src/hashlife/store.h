@@ -45,6 +45,7 @@ typedef struct shelf {
     /* 0, or an item's number under `number_mask` and bits of its hash above. */
     uint32_t *slots;
     uint32_t slot_count, number_mask;
+    uint32_t unindexed; /* the last items, which the slots still lack */
 } shelf;
 
 typedef struct store {
@@ -60,8 +61,16 @@ void store_free(store *store);
 uint64_t shelf_bytes(const shelf *shelf, uint64_t capacity);
 uint64_t store_bytes(const store *store);
 
-/* Also indexes the items anew, even if it fails and keeps the old capacity. */
-bool store_resize(store *store, shelf *shelf, uint32_t capacity);
+/* Both leave the items to be indexed anew. A failed resize changes nothing. */
+bool shelf_resize(shelf *shelf, uint32_t capacity);
+void shelf_forget_index(shelf *shelf);
+
+/* Indexes up to `most` more items of either kind. Until all are, squares can only be read. */
+void store_index(store *store, uint32_t most);
+
+static inline bool store_is_indexed(const store *store) {
+    return !(store->nodes.unindexed | store->leaves.unindexed);
+}
 
 static inline bool store_has_room(const store *store, uint32_t nodes, uint32_t leaves) {
     return store->nodes.count + nodes <= store->nodes.capacity &&

@@ -32,6 +32,8 @@ typedef struct universe {
     tree cells;
     held *held;
     uint64_t collections;
+    progress *progress; /* NULL between steps */
+    double done;
 
     step_leaves_fn *step_leaves;
     leaf_rule rule;
@@ -57,7 +59,7 @@ cw_status universe_make_room(universe *universe, uint32_t nodes, uint32_t leaves
  * perhaps under new names. */
 static inline cw_status universe_reserve(universe *universe, uint32_t nodes, uint32_t leaves,
                                          cw_error *error) {
-    return store_has_room(&universe->store, nodes, leaves)
+    return store_has_room(&universe->store, nodes, leaves) && store_is_indexed(&universe->store)
                ? CW_OK
                : universe_make_room(universe, nodes, leaves, error);
 }

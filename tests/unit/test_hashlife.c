@@ -292,7 +292,7 @@ static void trees_of_any_size_are_centred_and_counted(void **state) {
     plane_destroy(life);
 }
 
-static void results_outlive_a_change_of_step(void **state) {
+static void results_outlive_other_steps_and_a_half_made_index(void **state) {
     (void)state;
     plane *life = new_life(R_PENTOMINO, AMPLE);
     quadtree start = {.planes = 1};
@@ -301,7 +301,11 @@ static void results_outlive_a_change_of_step(void **state) {
     for (int round = 0; round < 2; round++) {
         assert_ok(hashlife_load_tree(life, &start, &error));
         assert_ok(run(life, "1023", NULL, &error));
-        nodes[round] = ((universe *)life)->store.nodes.count;
+        store *store = &((universe *)life)->store;
+        nodes[round] = store->nodes.count;
+        /* As a step leaves it that is cancelled while the store grows. */
+        shelf_forget_index(&store->nodes);
+        store_index(store, 100);
     }
     assert_int_equal(nodes[0], nodes[1]);
     quadtree_free(&start);
@@ -352,7 +356,7 @@ int main(void) {
         cmocka_unit_test(a_long_step_survives_collections),
         cmocka_unit_test(a_glider_keeps_its_place_for_2_to_the_100),
         cmocka_unit_test(trees_of_any_size_are_centred_and_counted),
-        cmocka_unit_test(results_outlive_a_change_of_step),
+        cmocka_unit_test(results_outlive_other_steps_and_a_half_made_index),
         cmocka_unit_test(a_pattern_that_cannot_fit_is_left_whole),
         cmocka_unit_test(a_cancelled_step_leaves_the_cells_whole),
     };
