@@ -55,7 +55,9 @@ static cw_status grow(block_set *set, cw_error *error) {
         return FAIL_MEMORY(error);
     }
     free(set->slots);
-    *set = (block_set){set->planes, set->count, capacity, blocks, slots};
+    set->slots = slots;
+    set->blocks = blocks;
+    set->capacity = capacity;
     for (size_t i = 0; i < set->count; i++)
         *find_slot(set, block_set_at(set, i)->x, block_set_at(set, i)->y) = (uint32_t)i + 1;
     return CW_OK;
