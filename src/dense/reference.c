@@ -122,7 +122,7 @@ static uint8_t next_state(const reference_grid *grid, int64_t x, int64_t y, int6
     if (state <= 1 &&
         (rule_dimensions(rule) == 3 ? lives_in_3d(grid, x, y, z) : lives_in_2d(grid, x, y)))
         return 1;
-    return state ? (uint8_t)((state + 1) % rule->states) : 0;
+    return (uint8_t)(state ? (state + 1) % rule->states : 0);
 }
 
 /* Flips the cells of one layer that belong to `region`, or to none if that is -1. */

@@ -64,8 +64,8 @@ static cw_status compare_block(void *context, const cell_block *block, cw_error 
     TRY(plane_read_box(trial->copy, &box, states, error));
     for (int p = 0; p < trial->copy->planes; p++)
         for (int i = 0; i < BLOCK_AREA; i++)
-            trial->same &=
-                (block->rows[p][i / BLOCK_CELLS] >> i % BLOCK_CELLS & 1) == (states[i] >> p & 1U);
+            trial->same &= (block->rows[p][i / BLOCK_CELLS] >> i % BLOCK_CELLS & 1) ==
+                           ((unsigned)states[i] >> p & 1);
     return progress_report(trial->progress, 0, error);
 }
 
