@@ -52,7 +52,7 @@ def plane_row(bench: Bench, name: str, file: Path, generations: int, engine: str
         sorted(costs, key=lambda cost: cost.seconds)[len(costs) // 2]
         for costs in zip(*rounds, strict=True)
     )
-    ratio = theirs.seconds / chosen.seconds
+    ratio: float = theirs.seconds / chosen.seconds
     against_best = f"{auto.seconds / chosen.seconds:.2f}"
     print_row(name, engine, theirs, chosen, f"{ratio:.1f}x", against_best)
     return ratio
