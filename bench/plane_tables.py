@@ -1,4 +1,4 @@
-"""The unbounded plane: each engine on one core, beside bgolly, on patterns of Golly's collection."""
+"""The unbounded plane: each engine on one core, beside bgolly, on patterns of Golly."""
 
 import os
 import shutil

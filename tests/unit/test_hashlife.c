@@ -130,9 +130,8 @@ static void assert_matches(plane *plane, const cw_box *box, dense_grid *referenc
     const int64_t dx = box->x - reference->extent.x, dy = box->y - reference->extent.y;
     census_text census = {"0 0 0 0 0", hash_multiply(dense.hash, hash_at(dx, dy, 0))};
     if (dense.population)
-        sprintf(census.text, "%lld %lld %lld %lld %lld", (long long)dense.population,
-                (long long)(dense.bounds.x + dx), (long long)(dense.bounds.y + dy),
-                (long long)dense.bounds.width, (long long)dense.bounds.height);
+        sprintf(census.text, "%lu %ld %ld %ld %ld", dense.population, dense.bounds.x + dx,
+                dense.bounds.y + dy, dense.bounds.width, dense.bounds.height);
     assert_census(plane, census);
 }
 
