@@ -256,3 +256,20 @@ def test_the_text_that_is_written():
 def test_a_format_that_cannot_hold_the_world_is_refused_before_the_run(rule, name, says):
     assert says in refusal("run", "--rule", rule, "--soup", 0.4, "-g", "1e15", "-o", name)
     assert not list(Path().iterdir())
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (b"x = 3, y = 3\n.O.\n..O\nOOO\n", "plaintext picture"),
+        (b"x = 3, y = 3\nbo$2bo$3o\nGlider\n", "words among the cells"),
+        (b"x = 3, y = 3, rule =\nHighLife\nbo$2bo$3o!", "words among the cells"),
+        (b"x = 3, y = 3, rules = B36/S23\nbo$2bo$3o!", 'expected "rule"'),
+    ],
+)
+def test_what_only_looks_like_rle_is_refused(text, cause):
+    assert cause in refusal("run", "-", stdin=text)
+
+
+def test_life_106_cannot_keep_an_alternating_background():
+    assert "generation" in refusal("run", "--rule", "B0/S2", *SIZE, "--soup", 0.3, "-o", "b.lif")

@@ -104,6 +104,15 @@ static cw_status check_for_prose(const body *body, const char *at, cw_error *err
     return CW_OK;
 }
 
+/* Two different unusual letters together, in a word that ends its line. */
+static bool is_lone_word(const body *body, const char *at) {
+    for (int i = 0; i < 2; i++)
+        if (at[i] < 'a' || at[i] >= 'x' || at[i] == 'b' || at[i] == 'o')
+            return false;
+    const char *end = at + strspn(at, LETTERS);
+    return at[0] != at[1] && body->alphabet == ALPHABET_TWO_STATES && (*end == '\n' || !*end);
+}
+
 /* Any letter but 'b' and 'o'. Moves `*place` to the last letter of the state. */
 static cw_status read_letter(body *body, const char **place, cw_error *error) {
     const char *at = *place;
@@ -111,7 +120,13 @@ static cw_status read_letter(body *body, const char **place, cw_error *error) {
     if (body->alphabet == ALPHABET_TWO_STATES || !(has_prefix || is_state_letter(*at))) {
         if (*at >= 'a' && *at < 'x')
             body->odd_line = body->in->line;
+        if (is_lone_word(body, at))
+            body->spaced_line = body->in->line;
         TRY(check_for_prose(body, at, error));
+        if (*at == 'O' && !body->in_capitals &&
+            (at[1] == '.' || (at > body->in->window && at[-1] == '.')))
+            return REFUSE(body->in, at, error,
+                          "a plaintext picture under an RLE header; remove the header");
         return put_run(body, at, *at == 'B' && body->in_capitals ? 0 : 1, error);
     }
 

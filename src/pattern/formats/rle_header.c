@@ -2,6 +2,7 @@
  * may be a cell, the hard part is to tell a body without a header from text that is no pattern. */
 #include <inttypes.h>
 #include <stdio.h>
+#include <strings.h>
 
 #include "pattern/formats/rle.h"
 #include "pattern/formats/scan.h"
@@ -69,6 +70,8 @@ static cw_status read_header_line(const input *in, const char *line, heading *he
                 return refuse_header(in, line, value, "expected a size of 0 or more", error);
             header->has_size = true;
             header->in_capitals = strpbrk(line, "xy") == NULL;
+        } else if (!is_key(key, "rule") && strncasecmp(key, "rul", 3) == 0) {
+            return refuse_header(in, line, key, "expected \"rule\"", error);
         } else {
             at = is_key(key, "rule") ? take_rule(in, at, header) : end_of_value(at);
         }
