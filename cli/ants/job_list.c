@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "ants/jobs.h"
+#include "base/array.h"
 #include "base/memory.h"
 #include "report.h"
 
@@ -20,13 +21,10 @@ static int compare_jobs(const void *left, const void *right) {
 }
 
 static bool append(job_list *list, const listed_job *job) {
-    if (list->count == list->capacity) {
-        listed_job *grown = reallocarray(list->jobs, 2 * list->count + 64, sizeof *grown);
-        if (!grown)
-            return false;
-        list->jobs = grown;
-        list->capacity = 2 * list->count + 64;
-    }
+    listed_job *jobs = array_make_room(list->jobs, list->count, &list->capacity, sizeof *jobs);
+    if (!jobs)
+        return false;
+    list->jobs = jobs;
     listed_job *added = &list->jobs[list->count++];
     *added = *job;
     added->rule = strdup(job->rule);

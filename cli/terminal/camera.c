@@ -16,7 +16,7 @@ static cw_box pixels_of(const camera *camera) {
     return canvas_measure(camera->columns, camera->rows, camera->braille);
 }
 
-bool camera_shows_voxels(const camera *camera) {
+static bool camera_shows_voxels(const camera *camera) {
     return camera->solid && !camera->sliced;
 }
 

@@ -17,8 +17,6 @@ typedef struct camera {
     int scale;   /* as in cw_style */
 } camera;
 
-bool camera_shows_voxels(const camera *camera);
-
 /* By so many eighths of the screen. */
 void camera_pan(camera *camera, int right, int down);
 void camera_set_scale(camera *camera, int scale, int zoom);

@@ -59,9 +59,6 @@ cw_status gpu_get_limits(int index, gpu_limits *limits, cw_error *error) {
                         attribute(driver, device, DRIVER_CAPABILITY_MINOR),
         .multiprocessors = attribute(driver, device, DRIVER_MULTIPROCESSORS),
         .threads_per_multiprocessor = attribute(driver, device, DRIVER_THREADS_PER_MULTIPROCESSOR),
-        .registers_per_multiprocessor =
-            attribute(driver, device, DRIVER_REGISTERS_PER_MULTIPROCESSOR),
-        .shared_per_multiprocessor = attribute(driver, device, DRIVER_SHARED_PER_MULTIPROCESSOR),
         .shared_per_block = attribute(driver, device, DRIVER_SHARED_PER_BLOCK_OPT_IN),
         .clock_hz = 1e3 * attribute(driver, device, DRIVER_CLOCK_KHZ),
         .blocks_can_meet = attribute(driver, device, DRIVER_COOPERATIVE_LAUNCH),

@@ -11,9 +11,7 @@ typedef struct gpu_limits {
     int architecture; /* compute capability, as 10 * major + minor */
     int multiprocessors;
     int threads_per_multiprocessor;
-    int registers_per_multiprocessor;
-    int shared_per_multiprocessor; /* bytes */
-    int shared_per_block;
+    int shared_per_block; /* bytes */
     double clock_hz;
     bool blocks_can_meet; /* supports launches whose blocks all run at once */
     uint64_t memory;

@@ -9,6 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/array.h"
 #include "base/error.h"
 #include "dataset/manifest.h"
 
@@ -96,13 +97,11 @@ static cw_status read_entries(ledger *ledger, listing *listing, const char *part
         ledger_entry entry = {.part = part};
         if (!parse_entry(line, &entry))
             continue;
-        if (ledger->count == ledger->capacity) {
-            ledger->capacity = 2 * ledger->capacity + 64;
-            ledger_entry *grown = reallocarray(ledger->entries, ledger->capacity, sizeof entry);
-            if (!grown)
-                return FAIL_MEMORY(error);
-            ledger->entries = grown;
-        }
+        ledger_entry *entries =
+            array_make_room(ledger->entries, ledger->count, &ledger->capacity, sizeof *entries);
+        if (!entries)
+            return FAIL_MEMORY(error);
+        ledger->entries = entries;
         ledger->entries[ledger->count++] = entry;
     }
     return ferror(listing->file) ? fail_to_read(listing->path, error) : CW_OK;

@@ -153,8 +153,10 @@ void recipe_free(recipe *recipe) {
     free(recipe->verdicts);
 }
 
-/* The top bit keeps these counters apart from the soups', whose last word is below 32. */
-philox_block recipe_random(const recipe *recipe, uint64_t sample, uint32_t stream, uint32_t draw) {
+/* Random bits that depend on the seed and these three. `draw` is below 2^31: the top bit keeps
+ * these counters apart from the soups', whose last word is below 32. */
+static philox_block recipe_random(const recipe *recipe, uint64_t sample, uint32_t stream,
+                                  uint32_t draw) {
     philox_block counter = {{stream, (uint32_t)sample, (uint32_t)(sample >> 32), draw | 1U << 31}};
     return philox(counter, recipe->options.seed);
 }

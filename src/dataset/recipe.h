@@ -43,10 +43,6 @@ static inline size_t recipe_frame_bytes(const recipe *recipe, bool packed) {
     return (size_t)(recipe->rows * (packed ? (width + 7) / 8 : width));
 }
 
-/* Random bits that depend on the seed and these three. Streams below 16 are taken; `draw` is below
- * 2^31. */
-philox_block recipe_random(const recipe *recipe, uint64_t sample, uint32_t stream, uint32_t draw);
-
 /* Samples' rules, by number: their places in the list, or as in random_rules.h. It honours the
  * filter and the wanted part. */
 cw_status recipe_pick(const recipe *recipe, uint64_t first, size_t count, uint32_t *numbers,

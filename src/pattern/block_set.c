@@ -12,7 +12,7 @@ static size_t cell_bytes(const block_set *set) {
     return (size_t)set->planes * BLOCK_CELLS * sizeof(uint64_t);
 }
 
-kept_block *block_set_at(const block_set *set, size_t index) {
+static kept_block *block_set_at(const block_set *set, size_t index) {
     return (kept_block *)(set->blocks + index * (sizeof(kept_block) + cell_bytes(set)));
 }
 

@@ -17,7 +17,6 @@ typedef struct block_set {
     uint32_t *slots; /* twice `capacity` of them: a block's index plus one, or 0 */
 } block_set;
 
-kept_block *block_set_at(const block_set *set, size_t index);
 /* NULL if there is none. Threads may call it at once. */
 kept_block *block_set_find(const block_set *set, int64_t x, int64_t y);
 /* Finds a block, or adds an empty one, which may move the others. */

@@ -2,6 +2,7 @@
  * Rows count from y = 1, where the root's lower half starts. */
 #include <stdlib.h>
 
+#include "base/array.h"
 #include "base/bits.h"
 #include "base/error.h"
 #include "pattern/blocks.h"
@@ -58,14 +59,11 @@ static cw_status put_run(void *context, const cell_run *run, cw_error *error) {
     if (receiving->band < receiving->count && receiving->pieces[receiving->band].row != row)
         TRY(close_band(receiving, error));
     for (int64_t x = run->x, end = x + run->length; x < end; x = (x | 7) + 1) {
-        if (receiving->count == receiving->capacity) {
-            size_t capacity = 2 * receiving->capacity + 64;
-            piece *grown = reallocarray(receiving->pieces, capacity, sizeof *grown);
-            if (!grown)
-                return FAIL_MEMORY(error);
-            receiving->pieces = grown;
-            receiving->capacity = capacity;
-        }
+        piece *pieces = array_make_room(receiving->pieces, receiving->count, &receiving->capacity,
+                                        sizeof *pieces);
+        if (!pieces)
+            return FAIL_MEMORY(error);
+        receiving->pieces = pieces;
         receiving->pieces[receiving->count++] =
             (piece){x >> 3, row, .state = run->state, .y = (uint8_t)((run->y - 1) & 7),
                     .cells = (uint8_t)(bits_low(end - x) << (x & 7))};

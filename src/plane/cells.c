@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/array.h"
 #include "base/bits.h"
 #include "base/memory.h"
 #include "base/numbers.h"
@@ -33,14 +34,11 @@ static cw_status note_place(void *context, const cell_block *block, cw_error *er
     sorter *sorter = context;
     if (sorter->count % BLOCKS_BETWEEN_REPORTS == 0)
         TRY(check_room(sorter, 0, error) ?: progress_report(sorter->progress, 0, error));
-    if (sorter->count == sorter->capacity) {
-        size_t capacity = 2 * sorter->capacity + 64;
-        block_place *grown = reallocarray(sorter->places, capacity, sizeof *grown);
-        if (!grown)
-            return FAIL_MEMORY(error);
-        sorter->places = grown;
-        sorter->capacity = capacity;
-    }
+    block_place *places =
+        array_make_room(sorter->places, sorter->count, &sorter->capacity, sizeof *places);
+    if (!places)
+        return FAIL_MEMORY(error);
+    sorter->places = places;
     sorter->places[sorter->count++] = (block_place){block->x, block->y};
     return CW_OK;
 }

@@ -38,7 +38,8 @@ cw_status reply_with_text(reply *reply, text *text) {
     return CW_OK;
 }
 
-cw_status reply_with_pixels(reply *reply, const cw_picture *picture) {
+/* Red, green, blue and alpha for each pixel. */
+static cw_status reply_with_pixels(reply *reply, const cw_picture *picture) {
     uint32_t colours[256];
     for (int i = 0; i < 256; i++) {
         colours[i] = UINT32_MAX;

@@ -21,8 +21,6 @@ typedef struct reply {
 /* Gives the reply so many zeroed bytes. A double, since the size has not been checked. */
 cw_status reply_reserve(reply *reply, double size);
 cw_status reply_with_text(reply *reply, text *text);
-/* Red, green, blue and alpha for each pixel. */
-cw_status reply_with_pixels(reply *reply, const cw_picture *picture);
 cw_status reply_with_frame(reply *reply, const cw_frame *frame, cw_palette palette);
 
 /* As JSON. */

@@ -42,28 +42,21 @@ INLINE void copy_spaced(size_t size, const uint8_t *from, int64_t from_step, uin
 /* Copies `count` pieces of `size` bytes. */
 static void copy_pieces(int64_t size, const void *from, int64_t from_step, void *to,
                         int64_t to_step, int64_t count) {
+#define WITH_CONSTANT(bytes)                                                                       \
+    case bytes:                                                                                    \
+        copy_spaced(bytes, from, from_step, to, to_step, count);                                   \
+        break
     switch (size) {
-    case 1:
-        copy_spaced(1, from, from_step, to, to_step, count);
-        break;
-    case 2:
-        copy_spaced(2, from, from_step, to, to_step, count);
-        break;
-    case 4:
-        copy_spaced(4, from, from_step, to, to_step, count);
-        break;
-    case 8:
-        copy_spaced(8, from, from_step, to, to_step, count);
-        break;
-    case 16:
-        copy_spaced(16, from, from_step, to, to_step, count);
-        break;
-    case 32:
-        copy_spaced(32, from, from_step, to, to_step, count);
-        break;
+        WITH_CONSTANT(1);
+        WITH_CONSTANT(2);
+        WITH_CONSTANT(4);
+        WITH_CONSTANT(8);
+        WITH_CONSTANT(16);
+        WITH_CONSTANT(32);
     default:
         copy_spaced((size_t)size, from, from_step, to, to_step, count);
     }
+#undef WITH_CONSTANT
 }
 
 /* The run's items without gaps: where they lie, or else copied to `spare`. */
