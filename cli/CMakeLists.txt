@@ -4,7 +4,7 @@ list(REMOVE_ITEM sources ${mpi_sources} ${CMAKE_CURRENT_SOURCE_DIR}/main.c)
 
 add_library(commands OBJECT ${sources})
 target_include_directories(commands PUBLIC .)
-# Of the internals it uses only helpers for files, errors and numbers; worlds come through the public headers.
+# Worlds come through the public headers. docs/architecture.md lists the internals that it may use.
 target_link_libraries(commands PUBLIC cellwarp_internals PkgConfig::POPT PkgConfig::JANSSON PkgConfig::TOMMATH m rt)
 
 add_executable(cellwarp main.c)

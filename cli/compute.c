@@ -32,17 +32,18 @@ static bool read_memory(const char *text, void *value) {
     return count_parse_bytes(text, value) && *(uint64_t *)value > 0;
 }
 
+const option_type option_memory = {read_memory, "a size such as 512M or 4G"};
+
 void compute_add_options(options *options, compute *compute) {
     static const option_type device = {read_device, "auto, cpu, cuda or cuda:N"};
     static const option_type threads = {read_threads, "a number from 1 to 1024"};
-    static const option_type memory = {read_memory, "a size such as 512M or 4G"};
     const option rows[] = {
         {"device", 0, "DEVICE", &device, compute,
-         "auto (whichever will finish first), cpu, cuda or cuda:N"},
+         "auto (the default: whichever will finish first), cpu, cuda or cuda:N"},
         {"threads", 0, "N", &threads, &compute->threads,
          "CPU threads (default: as many as help, up to one per core)"},
-        {"max-memory", 0, "SIZE", &memory, &compute->max_memory,
-         "the most memory to take, such as 4G (default: what is free)"},
+        {"max-memory", 0, "SIZE", &option_memory, &compute->max_memory,
+         MEMORY_HELP("what is free")},
         {0},
     };
     options_add(options, rows);

@@ -146,18 +146,19 @@ int info_main(int argc, const char **argv) {
     info.search.max_generations = DEFAULT_GENERATIONS;
     info.search.max_population_sum = DEFAULT_POPULATION_SUM;
     options options = {.command = "cellwarp info",
-                       .synopsis = "FILE | - | APGCODE [OPTION...]",
+                       .synopsis = "[FILE | - | APGCODE] [OPTION...]",
                        .examples = examples,
                        .max_operands = 1};
     const option_type cap = {read_cap, option_count.expected};
     const option rows[] = {
         {"generations", 'g', "N", &cap, &info.search,
-         "how far to look for a repeat (default: 30000, or less in a large pattern)"},
+         "the most generations to look for a repeat (default: 30000, or less in a large pattern)"},
         {"json", 0, NULL, &option_flag, &info.json, "print the answer as one JSON object"},
         {0},
     };
     options_add(&options, rows);
     start_add_options(&options, &info.start);
+    options_reword(&options, "noise", "not for info: a world with noise does not repeat");
 
     int status;
     if (options_parse(&options, argc, argv, &status)) {

@@ -86,11 +86,12 @@ void looks_add_options(options *options, looks *looks) {
          "the cells to show (default: a bounded world, or what lives on the plane)"},
         {"scale", 0, "N|1/N", &scale, looks,
          "N pixels a cell, or 1/N to zoom out by a power of two (default: what fits)"},
-        {"fps", 0, "N", &fps, &looks->fps, "frames a second (default: 25 in a file, 30 live)"},
+        {"fps", 0, "N", &fps, &looks->fps, "frames a second (default: 25)"},
         {"palette", 0, "PALETTE", &palette, &looks->palette,
          "plain, states, or activity: red is alive, green changed and blue crowded (default: "
          "plain for two states, else states)"},
-        {"slice", 0, "Z", &slice, looks, "show only this layer of a 3D world; 0 is the middle"},
+        {"slice", 0, "Z", &slice, looks,
+         "a slice of space: show only layer Z of a 3D world; 0 is the middle"},
         {0},
     };
     options_add(options, rows);

@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <strings.h>
 
 #include "counts.h"
@@ -67,6 +68,12 @@ void options_add(options *options, const option *rows) {
                                 .descrip = row->help,
                                 .argDescrip = row->argument};
     }
+}
+
+void options_reword(options *options, const char *name, const char *help) {
+    for (int i = 0; i < options->row_count; i++)
+        if (strcmp(options->rows[i].name, name) == 0)
+            options->table[i].descrip = help;
 }
 
 static void print_help(const options *options) {

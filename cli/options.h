@@ -49,6 +49,8 @@ typedef struct options {
 
 /* Adds rows, up to one without a name. */
 void options_add(options *options, const option *rows);
+/* Replaces the help of a row that has been added, for a command in which it differs. */
+void options_reword(options *options, const char *name, const char *help);
 
 /* True if the command is to go on. If not, help or a complaint has been printed, and
  * `*exit_status` is set. Call options_free either way. */

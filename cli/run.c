@@ -78,7 +78,7 @@ int run_main(int argc, const char **argv) {
                        .max_operands = 1};
     const option rows[] = {
         {"generations", 'g', "N", &option_big_count, &run.course.generations,
-         "steps to take, such as 1000, 1e6 or 2^100 (default: 0)"},
+         "generations to step, such as 1000, 1e6 or 2^100 (default: 0)"},
         {"until-stable", 0, NULL, &option_flag, &run.course.until_stable,
          "stop once the whole pattern repeats, moved or not; -g is then the cap (default: 1e6)"},
         {"json", 0, NULL, &option_flag, &run.json, "print the summary as one JSON object"},

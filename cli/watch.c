@@ -105,9 +105,9 @@ int watch_main(int argc, const char **argv) {
         {"speed", 0, "N|max", &option_speed, &settings->speed,
          "generations a second (default: 30)"},
         {"generations", 'g', "N", &option_big_count, &watch.generations,
-         "pause after so many steps"},
+         "pause after so many generations"},
         {"exit", 0, NULL, &option_flag, &settings->exit_on_arrival,
-         "leave after the steps of -g, in place of pausing"},
+         "leave after the generations of -g, in place of pausing"},
         {"paused", 0, NULL, &option_flag, &settings->paused, "start paused"},
         {"braille", 0, NULL, &option_flag, &settings->braille,
          "draw 2x4 dots in a character, in place of 1x2 blocks"},
@@ -118,6 +118,7 @@ int watch_main(int argc, const char **argv) {
     };
     options_add(&options, rows);
     looks_add_options(&options, &settings->looks);
+    options_reword(&options, "fps", "frames a second (default: 30)");
     start_add_options(&options, &watch.start);
 
     int status;

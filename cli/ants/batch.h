@@ -10,6 +10,7 @@ typedef struct batch batch;
 typedef struct batch_kind {
     const char *command; /* "cellwarp ants sweep" */
     const char *synopsis, *examples;
+    const char *memory_help; /* of --max-memory; NULL for the usual */
     int max_operands;
     const char *columns; /* those after rule[,bg_seed[,patch]] */
     bool takes_noise, seeds_need_patch;

@@ -105,7 +105,7 @@ int ants_join_main(int argc, const char **argv) {
     const char *output = "-";
     const option rows[] = {
         {"output", 'o', "FILE", &option_text, (void *)&output,
-         "the CSV (default: standard output)"},
+         "save the CSV here (default: standard output)"},
         {0},
     };
     options options = {.command = "cellwarp ants join",

@@ -5,6 +5,7 @@
 #include "ants/outcomes.h"
 #include "ants/streams.h"
 #include "command.h"
+#include "compute.h"
 #include "report.h"
 
 static const char COMMAND[] = "cellwarp ants prove";
@@ -52,6 +53,7 @@ int ants_prove_main(int argc, const char **argv) {
         .command = COMMAND,
         .synopsis = "MIN MAX MAX_STEPS [OPTION...]",
         .examples = examples,
+        .memory_help = MEMORY_HELP("four fifths of what is free") "; half is for the provers",
         .max_operands = 3,
         .columns = "outcome,period,dx,dy,onset,proved_at",
         .seeds_need_patch = true,

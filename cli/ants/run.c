@@ -140,6 +140,17 @@ static int check_usage(const options *options, ants_run *run) {
                              : outputs_check_usage(options, &run->walk.outputs);
 }
 
+static void reword_for_ants(options *options) {
+    options_reword(options, "stats",
+                   "save a CSV row for each frame: generation (the step), population and bbox; - "
+                   "is standard output");
+    options_reword(options, "every", "steps from one frame to the next (default: 1)");
+    options_reword(options, "view", "the cells to show (default: the bbox at the end)");
+    options_reword(options, "fps", "frames a second (default: 25 in a file, 30 live)");
+    options_reword(options, "palette", "states (the default), a shade for each colour, or plain");
+    options_reword(options, "slice", "not for ants, whose board has no layers");
+}
+
 int ants_run_main(int argc, const char **argv) {
     ants_run run = {0};
     options options = {.command = "cellwarp ants run",
@@ -156,11 +167,13 @@ int ants_run_main(int argc, const char **argv) {
         {"exit", 0, NULL, &option_flag, &run.viewer.exit_on_arrival,
          "leave at the end, in place of pausing"},
         {"paused", 0, NULL, &option_flag, &run.viewer.paused, "start paused"},
-        {"braille", 0, NULL, &option_flag, &run.viewer.braille, "draw 2x4 dots in a character"},
+        {"braille", 0, NULL, &option_flag, &run.viewer.braille,
+         "draw 2x4 dots in a character, in place of 1x2 blocks"},
         {0},
     };
     options_add(&options, rows);
     outputs_add_frame_options(&options, &run.walk.outputs);
+    reword_for_ants(&options);
     ant_start_add_options(&options, &run.walk.start);
 
     int status;

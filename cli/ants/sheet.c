@@ -7,6 +7,7 @@
 
 #include "ants/gallery/sheet_page.h"
 #include "ants/gallery/start.h"
+#include "ants/job_options.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "base/memory.h"
@@ -37,7 +38,8 @@ typedef struct sheet {
     const char *output;
     sheet_choice choice;
     uint64_t steps, tile, columns;
-    cw_ant_job noise;
+    double turn_noise;
+    uint64_t noise_seed;
     compute compute;
 
     sheet_rows *rows;
@@ -82,8 +84,8 @@ static cw_status draw_row(void *context, int64_t index, int worker, cw_error *er
     const sheet_row *row = &sheet->rows->rows[index];
     ant_start start = {.job = listed_job_publish(&row->job),
                        .compute.max_memory = sheet->memory_per_world};
-    start.job.turn_noise = sheet->noise.turn_noise;
-    start.job.noise_seed = sheet->noise.noise_seed;
+    start.job.turn_noise = sheet->turn_noise;
+    start.job.noise_seed = sheet->noise_seed;
     cw_ant_world *world;
     cw_status status =
         ant_start_make_world(&start, worker ? go_on_quietly : go_on_with_bar, sheet, &world, error)
@@ -175,19 +177,20 @@ int ants_sheet_main(int argc, const char **argv) {
                        .max_operands = 1};
     const option rows[] = {
         {"output", 'o', "FILE.png", &option_text, (void *)&sheet.output,
-         "the sheet, of at most 1024 pictures"},
+         "save the sheet, of at most 1024 pictures"},
         {"only", 0, "OUTCOME", &option_text, (void *)&sheet.choice.outcome,
          "only the rows that say highway, cycle, unresolved, escaped or budget"},
         {"rows", 0, "A..B", &range, &sheet.choice, "only these of the rows, counted from 1"},
         {"steps", 0, "N", &steps, &sheet.steps,
          "steps for every picture (default: enough to show what its row reports)"},
         {"tile", 0, "N", &tile, &sheet.tile, "pixels along a picture's side (default: 256)"},
-        {"columns", 0, "N", &columns, &sheet.columns, "pictures side by side"},
+        {"columns", 0, "N", &columns, &sheet.columns,
+         "pictures side by side (default: a sheet about 3:2)"},
         {0},
     };
     options_add(&options, rows);
-    ant_start_add_noise_options(&options, &sheet.noise);
-    compute_add_options(&options, &sheet.compute);
+    job_add_noise_options(&options, &sheet.turn_noise, &sheet.noise_seed);
+    ant_start_add_compute_options(&options, &sheet.compute);
 
     int status;
     if (options_parse(&options, argc, argv, &status))

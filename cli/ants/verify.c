@@ -5,7 +5,7 @@
 #include "ants/job_file.h"
 #include "ants/outcomes.h"
 #include "command.h"
-#include "counts.h"
+#include "compute.h"
 #include "options.h"
 #include "progress_bar.h"
 #include "report.h"
@@ -100,12 +100,7 @@ static int verify_file(verifier *verifier, const char *path) {
     return status;
 }
 
-static bool read_size(const char *text, void *value) {
-    return count_parse_bytes(text, value) && *(uint64_t *)value;
-}
-
 int ants_verify_main(int argc, const char **argv) {
-    static const option_type size = {read_size, "a size such as 512M or 4G"};
     verifier verifier = {0};
     cw_ant_options_init(&verifier.options, sizeof verifier.options);
     options options = {.command = COMMAND,
@@ -113,8 +108,8 @@ int ants_verify_main(int argc, const char **argv) {
                        .examples = examples,
                        .max_operands = 1};
     const option rows[] = {
-        {"max-memory", 0, "SIZE", &size, &verifier.options.max_memory,
-         "for the boards (default: two fifths of what is free)"},
+        {"max-memory", 0, "SIZE", &option_memory, &verifier.options.max_memory,
+         MEMORY_HELP("two fifths of what is free")},
         {0},
     };
     options_add(&options, rows);

@@ -189,12 +189,14 @@ static int parse_and_perform(request *request, int argc, const char **argv) {
     cw_dataset_options *dataset = &request->dataset;
     const option parameters[] = {
         {"count", 0, "N", &positive, &dataset->count, "how many samples, or ARC tasks"},
-        {"size", 0, "WxH[xD]", &option_size, &request->size, "of each world"},
-        {"frames", 0, "T", &positive, &dataset->frames,
-         "frames in a sample, the first of which is the start (default: 2)"},
-        {"every", 0, "K", &positive, &dataset->every, "generations between frames (default: 1)"},
+        {"size", 0, "WxH[xD]", &option_size, &request->size,
+         "the size of each world; a 3D rule needs the depth"},
+        {"frames", 0, "COUNT", &positive, &dataset->frames,
+         "how many frames a sample has, the start included (default: 2)"},
+        {"every", 0, "K", &positive, &dataset->every,
+         "generations from one frame to the next (default: 1)"},
         {"rule", 0, "RULE", &rule, request,
-         "repeat it, and the rules take turns (default: B3/S23)"},
+         "such as B36/S23 or HighLife; repeatable, and the rules take turns (default: B3/S23)"},
         {"random-rules", 0, NULL, &option_flag, &dataset->random_rules,
          "a random Life-like rule for each sample"},
         {"filter", 0, NULL, &option_flag, &dataset->filter,
@@ -202,17 +204,17 @@ static int parse_and_perform(request *request, int argc, const char **argv) {
         {"split", 0, "[NAME=SHARE,...]", &split, request,
          "label the samples with parts that share no rule (alone: train=0.8,test=0.2)"},
         {"part", 0, "NAME", &option_text, (void *)&dataset->part,
-         "use only the rules of this part of the split"},
-        {"soup", 0, "D|LO..HI", &soup, dataset,
-         "the starts' density, or a range to draw it from (default: 0.5)"},
+         "use only the rules of this part of --split"},
+        {"soup", 0, "DENSITY|A..B", &soup, dataset,
+         "the chance that a cell starts alive, or a range to draw it from (default: 0.5)"},
         {"edges", 0, "EDGES", &option_edges, &dataset->edges,
          "dead (the default), or wrap for a torus"},
         {"seed", 0, "N", &option_count, &dataset->seed, "which samples (default: 0)"},
         {"format", 0, "FORMAT", &option_format, &dataset->format, "npy (the default) or arc"},
         {"packed", 0, NULL, &option_flag, &dataset->packed, "eight cells to a byte"},
         {"shard-size", 0, "N", &positive, &dataset->shard_size,
-         "samples in a file (default: 64 MiB of them)"},
-        {"pairs", 0, "N", &positive, &dataset->pairs, "training pairs in an ARC task"},
+         "samples in a file, with or without --shard (default: 64 MiB of them)"},
+        {"pairs", 0, "N", &positive, &dataset->pairs, "training pairs in an ARC task (default: 3)"},
     };
     const option rows[] = {
         {"output", 'o', "DIR", &option_text, (void *)&request->output, "the dataset's folder"},
@@ -223,9 +225,9 @@ static int parse_and_perform(request *request, int argc, const char **argv) {
         {"resume", 0, NULL, &option_flag, &request->plan.resume,
          "keep finished files, and go on after them; give it from the first run on"},
         {"shard", 0, "I/N", &option_shard, &request->plan.share,
-         "only part I of N, counted from 0"},
+         "write only part I of N, counted from 0, for --join"},
         {"join", 0, NULL, &option_flag, &request->join,
-         "put the parts' folders, which follow, together in DIR"},
+         "put the parts that --shard wrote, whose folders follow, together in DIR"},
         {"verify", 0, "DIR", &option_text, (void *)&request->verify,
          "compare a dataset's files with its checksums"},
         {0},
@@ -247,6 +249,7 @@ static int parse_and_perform(request *request, int argc, const char **argv) {
         options_add(&options, row);
     }
     compute_add_options(&options, &request->compute);
+    options_reword(&options, "device", "auto (the default: here the CPU), cpu, cuda or cuda:N");
 
     int status;
     if (options_parse(&options, argc, argv, &status)) {

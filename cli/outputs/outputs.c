@@ -17,11 +17,12 @@ void outputs_add_frame_options(options *options, outputs *outputs) {
                                       "a count of at least 1, such as 10, 1e6 or 2^100"};
     const option rows[] = {
         {"frames", 0, "FILE", &option_text, (void *)&outputs->frames,
-         "save the first state and every K-th after it as .gif, .mp4, .npy or NAME-%06d.png"},
+         "save the frames, which are the start and every K-th state after it, as .gif, .mp4, .npy "
+         "or NAME-%06d.png"},
         {"stats", 0, "FILE.csv", &option_text, (void *)&outputs->stats,
-         "save the generation, population and bounds of those states; - is standard output"},
+         "save a CSV row for each frame: generation, population and bbox; - is standard output"},
         {"every", 0, "K", &every, &outputs->every,
-         "generations from one frame or row to the next (default: 1)"},
+         "generations from one frame to the next (default: 1)"},
         {0},
     };
     options_add(options, rows);
@@ -32,8 +33,7 @@ void outputs_add_options(options *options, outputs *outputs) {
     const option rows[] = {
         {"output", 'o', "FILE", &option_text, (void *)&outputs->final,
          "save the final state as .rle, .cells, .lif, .mc or .rle3 (each also .gz), .npy or .png; "
-         "- is "
-         "standard output"},
+         "- is standard output"},
         {0},
     };
     options_add(options, rows);

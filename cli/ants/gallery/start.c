@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "ants/job_file.h"
+#include "ants/job_options.h"
 #include "regions.h"
 #include "report.h"
 
@@ -39,49 +39,34 @@ static bool read_ant(const char *text, void *value) {
     return true;
 }
 
-static bool read_seed(const char *text, void *value) {
-    return seed_scan(&text, value) && !*text;
-}
-
 static bool read_board_seed(const char *text, void *value) {
     cw_ant_job *job = value;
     job->seeded = true;
-    return read_seed(text, &job->seed);
+    return option_seed.read(text, &job->seed);
 }
 
-static bool read_reach(const char *text, void *value) {
-    return patch_parse(text, value);
-}
-
-static const char ANY_SEED[] = "a whole number from 0 to 2^64 - 1";
-
-void ant_start_add_noise_options(options *options, cw_ant_job *job) {
-    static const option_type seed = {read_seed, ANY_SEED};
-    options_add(options, (const option[]){
-                             {"turn-noise", 0, "P", &option_fraction, &job->turn_noise,
-                              "the chance that a step swaps left and right"},
-                             {"noise-seed", 0, "N", &seed, &job->noise_seed,
-                              "which steps swap (default: 0)"},
-                             {0},
-                         });
+void ant_start_add_compute_options(options *options, compute *compute) {
+    compute_add_options(options, compute);
+    options_reword(options, "device", "auto (the default) or cpu: ants are drawn on the CPU");
+    options_reword(options, "max-memory", MEMORY_HELP("three quarters of what is free"));
 }
 
 void ant_start_add_options(options *options, ant_start *start) {
     static const option_type ant = {read_ant, "X,Y,HEADING with N, E, S or W, such as -10,4,E"};
     static const option_type seed = {read_board_seed, ANY_SEED};
-    static const option_type reach = {read_reach, "a count from 0 to 2^30"};
     cw_ant_job_init(&start->job, sizeof start->job);
     const option rows[] = {
         {"ant", 0, "X,Y,HEADING", &ant, start,
          "an ant, heading N, E, S or W; repeatable, and they move in this order (default: 0,0,N)"},
         {"bg-seed", 0, "N", &seed, &start->job, "start on the random board of this seed"},
-        {"patch", 0, "R", &reach, &start->job.patch,
-         "the seed fills only the cells within R of the origin"},
+        {"patch", 0, "R", &option_patch, &start->job.patch,
+         "a seed fills only the cells within R of the origin"},
         {0},
     };
     options_add(options, rows);
-    ant_start_add_noise_options(options, &start->job);
-    compute_add_options(options, &start->compute);
+    job_add_noise_options(options, &start->job.turn_noise, &start->job.noise_seed);
+    ant_start_add_compute_options(options, &start->compute);
+    options_reword(options, "threads", "no effect: one world runs on one thread");
 }
 
 void ant_start_free(ant_start *start) {

@@ -17,8 +17,8 @@ void ant_start_free(ant_start *start);
 /* After parsing: reports what does not go together. Returns an exit status. */
 int ant_start_check(const options *options, const ant_start *start);
 
-/* These two serve `ants sheet` as well: --turn-noise and --noise-seed, and the refusal of a GPU. */
-void ant_start_add_noise_options(options *options, cw_ant_job *job);
+/* These two serve `ants sheet` as well: the options of compute.h, and the refusal of a GPU. */
+void ant_start_add_compute_options(options *options, compute *compute);
 int ant_start_check_device(const compute *compute);
 
 cw_status ant_start_make_world(const ant_start *start, cw_progress_fn progress, void *user,

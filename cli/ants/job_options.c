@@ -1,0 +1,24 @@
+#include "ants/job_options.h"
+
+#include "ants/job_file.h"
+
+static bool read_seed(const char *text, void *value) {
+    return seed_scan(&text, value) && !*text;
+}
+
+static bool read_patch(const char *text, void *value) {
+    return patch_parse(text, value);
+}
+
+const option_type option_seed = {read_seed, ANY_SEED};
+const option_type option_patch = {read_patch, "a count from 0 to 2^30"};
+
+void job_add_noise_options(options *options, double *turn_noise, uint64_t *noise_seed) {
+    const option rows[] = {
+        {"turn-noise", 0, "P", &option_fraction, turn_noise,
+         "the chance that a step swaps left and right"},
+        {"noise-seed", 0, "N", &option_seed, noise_seed, "which steps swap (default: 0)"},
+        {0},
+    };
+    options_add(options, rows);
+}
