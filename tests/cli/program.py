@@ -2,14 +2,19 @@
 
 import json
 import os
+import shutil
 import subprocess
 from pathlib import Path
+
+import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = str(Path(os.environ.get("CELLWARP", ROOT / "build/cellwarp")).resolve())
 PATTERNS = ROOT / "tests/data/patterns"
 GUN = ROOT / "examples/gosper-gun.rle"
 PATIENCE = 60  # seconds; only there to turn a hang into a failure
+
+needs_ffmpeg = pytest.mark.skipif(not shutil.which("ffmpeg"), reason="needs ffmpeg")
 
 
 def command(*arguments):

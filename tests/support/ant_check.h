@@ -5,8 +5,8 @@
 
 #include "ants/plain.h"
 #include "ants/walkers.h"
+#include "support/ant_jobs.h"
 #include "support/ant_rules.h"
-#include "support/testing.h"
 
 enum {
     MAX_JOBS = 200
@@ -23,19 +23,12 @@ typedef struct ant_case {
 
 static inline void begin_case(ant_case *test, void **state, int64_t grid) {
     test->count = 0;
-    cw_ant_options_init(&test->options, sizeof test->options);
-    cw_ant_stats_init(&test->stats, sizeof test->stats);
-    test->options.grid = grid;
-    test->options.device = *(cw_device *)*state;
-    test->options.stats = &test->stats;
+    test->options = ant_options_for(state, grid, &test->stats);
 }
 
 static inline cw_ant_job *add_job(ant_case *test, const char *rule, uint64_t max_steps) {
-    cw_ant_job *job = &test->jobs[test->count];
-    cw_ant_job_init(job, sizeof *job);
-    job->rule = strcpy(test->rules[test->count++], rule);
-    job->max_steps = max_steps;
-    return job;
+    const char *kept = strcpy(test->rules[test->count], rule);
+    return set_ant_job(&test->jobs[test->count++], kept, max_steps);
 }
 
 static inline void add_random_job(ant_case *test, dice *dice, int64_t most_steps) {

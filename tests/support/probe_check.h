@@ -3,8 +3,8 @@
 #ifndef SUPPORT_PROBE_CHECK_H
 #define SUPPORT_PROBE_CHECK_H
 
+#include "support/ant_jobs.h"
 #include "support/random.h"
-#include "support/testing.h"
 
 enum {
     MOST_PROBES = 80,
@@ -24,19 +24,11 @@ typedef struct probe_case {
 
 static inline void begin_probes(probe_case *test, void **state, int64_t grid) {
     test->count = test->cancel_after = 0;
-    cw_ant_options_init(&test->options, sizeof test->options);
-    cw_ant_stats_init(&test->stats, sizeof test->stats);
-    test->options.grid = grid;
-    test->options.device = *(cw_device *)*state;
-    test->options.stats = &test->stats;
+    test->options = ant_options_for(state, grid, &test->stats);
 }
 
 static inline cw_ant_job *add_probe(probe_case *test, const char *rule, int64_t max_log2) {
-    cw_ant_job *job = &test->jobs[test->count++];
-    cw_ant_job_init(job, sizeof *job);
-    job->rule = rule;
-    job->max_steps = UINT64_C(1) << max_log2;
-    return job;
+    return set_ant_job(&test->jobs[test->count++], rule, UINT64_C(1) << max_log2);
 }
 
 static inline void add_random_probe(probe_case *test, dice *dice, int64_t most_log2) {

@@ -3,8 +3,8 @@
 #ifndef SUPPORT_PROOF_CHECK_H
 #define SUPPORT_PROOF_CHECK_H
 
+#include "support/ant_jobs.h"
 #include "support/random.h"
-#include "support/testing.h"
 
 enum {
     MAX_PROOFS = 64,
@@ -22,20 +22,13 @@ typedef struct proof_case {
 
 static inline void begin_proofs(proof_case *test, void **state, int64_t grid) {
     test->count = 0;
-    cw_ant_options_init(&test->options, sizeof test->options);
-    cw_ant_stats_init(&test->stats, sizeof test->stats);
-    test->options.grid = grid;
-    test->options.device = *(cw_device *)*state;
-    test->options.stats = &test->stats;
+    test->options = ant_options_for(state, grid, &test->stats);
 }
 
 static inline cw_ant_job *add_proof_job(proof_case *test, const char *rule, uint64_t max_steps) {
-    cw_ant_job *job = &test->jobs[test->count];
-    cw_ant_job_init(job, sizeof *job);
-    job->rule = test->rules[test->count];
-    snprintf(test->rules[test->count++], MAX_RULE_TEXT, "%s", rule);
-    job->max_steps = max_steps;
-    return job;
+    char *kept = test->rules[test->count];
+    snprintf(kept, MAX_RULE_TEXT, "%s", rule);
+    return set_ant_job(&test->jobs[test->count++], kept, max_steps);
 }
 
 static inline void spell_random_turmite(dice *dice, char *at) {

@@ -1,13 +1,6 @@
 /* The CPU back end against the reference, on each instruction set that this machine has. */
+#include "support/cpu_check.h"
 #include "support/families.h"
-#include "support/testing.h"
-
-static cpu_isa isa_or_skip(void **state) {
-    cpu_isa isa = *(cpu_isa *)*state;
-    if (!cpu_supports(isa))
-        skip();
-    return isa;
-}
 
 static dense_case random_case(dice *dice, cpu_isa isa, int64_t width, int64_t height) {
     static const double densities[] = {0.1, 0.35, 0.5, 0.9};
@@ -22,12 +15,6 @@ static dense_case random_case(dice *dice, cpu_isa isa, int64_t width, int64_t he
     return test;
 }
 
-static void check(dense_case *test, int threads) {
-    assert_ok(pool_create(threads, &test->setup.pool, &error));
-    assert_ok(check_whole_world(&dense_cpu, test, &error));
-    pool_destroy(test->setup.pool);
-}
-
 static void every_tiny_world(void **state) {
     cpu_isa isa = isa_or_skip(state);
     dice dice = {.seed = 1};
@@ -35,7 +22,7 @@ static void every_tiny_world(void **state) {
         for (int kind = TOPOLOGY_PLANE; kind <= TOPOLOGY_TORUS; kind++) {
             dense_case test = random_case(&dice, isa, 1 + size % 10, 1 + size / 10);
             test.setup.topology.kind = (topology_kind)kind;
-            check(&test, 1);
+            check_on_cpu(&test, 1);
         }
     }
 }
@@ -51,7 +38,7 @@ static void widths_around_words_and_vectors(void **state) {
                     random_case(&dice, isa, boundaries[i] + offset, roll(&dice, 1, 9));
                 if (case_count(2) > 1)
                     test.setup.topology.kind = repeat % 2 ? TOPOLOGY_TORUS : TOPOLOGY_PLANE;
-                check(&test, 1);
+                check_on_cpu(&test, 1);
             }
 }
 
@@ -63,7 +50,7 @@ static void any_depth_bands_and_threads(void **state) {
         test.setup.depth = (int)roll(&dice, 1, 64);
         test.setup.band_rows = (int)roll(&dice, 1, 80);
         test.calls[1] = (uint64_t)roll(&dice, 1, 2L * test.setup.depth + 3);
-        check(&test, (int)roll(&dice, 1, 7));
+        check_on_cpu(&test, (int)roll(&dice, 1, 7));
     }
 }
 
@@ -92,7 +79,7 @@ static void many_rules(void **state) {
         dense_case test = random_case(&dice, isa, 40, 20);
         test.setup.rule = random_rule(&dice);
         test.calls[1] = 1;
-        check(&test, 1);
+        check_on_cpu(&test, 1);
     }
 }
 
@@ -108,23 +95,18 @@ static void families_topologies_noise_and_regions(void **state) {
         test.dense.setup.isa = isa;
         test.dense.setup.depth = (int)roll(&dice, 0, 9);
         test.dense.setup.band_rows = i % 2 ? (int)roll(&dice, 1, 30) : 0;
-        check(&test.dense, (int)roll(&dice, 1, 3));
+        check_on_cpu(&test.dense, (int)roll(&dice, 1, 3));
     }
 }
 
 int main(void) {
-    int failures = 0;
-    for (cpu_isa isa = CPU_BASELINE; isa < CPU_ISA_COUNT; isa++) {
-        const struct CMUnitTest tests[] = {
-            cmocka_unit_test_prestate(every_tiny_world, &isa),
-            cmocka_unit_test_prestate(widths_around_words_and_vectors, &isa),
-            cmocka_unit_test_prestate(any_depth_bands_and_threads, &isa),
-            cmocka_unit_test_prestate(large_worlds_as_planned, &isa),
-            cmocka_unit_test_prestate(many_rules, &isa),
-            cmocka_unit_test_prestate(families_topologies_noise_and_regions, &isa),
-        };
-        printf("%s\n", cpu_isa_name(isa));
-        failures += cmocka_run_group_tests_name(cpu_isa_name(isa), tests, NULL, NULL);
-    }
-    return failures != 0;
+    struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_tiny_world),
+        cmocka_unit_test(widths_around_words_and_vectors),
+        cmocka_unit_test(any_depth_bands_and_threads),
+        cmocka_unit_test(large_worlds_as_planned),
+        cmocka_unit_test(many_rules),
+        cmocka_unit_test(families_topologies_noise_and_regions),
+    };
+    return run_on_each_isa(tests, COUNT_OF(tests));
 }

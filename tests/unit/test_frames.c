@@ -1,6 +1,6 @@
 #include <malloc.h>
 
-#include "support/frame_check.h"
+#include "support/frame_cases.h"
 
 static void bounded_frames_equal_the_reference(void **state) {
     (void)state;
@@ -12,16 +12,6 @@ static void frames_of_the_plane_equal_the_reference(void **state) {
     (void)state;
     for (cw_engine engine = CW_ENGINE_AUTO; engine <= CW_ENGINE_HASHLIFE; engine++)
         check_frames(engine, CW_DEVICE_CPU, false, case_count(engine >= CW_ENGINE_SPARSE ? 16 : 4));
-}
-
-static cw_world *parsed_world(const char *text, cw_engine engine) {
-    cw_world_options options;
-    cw_world_options_init(&options, sizeof options);
-    options.engine = engine;
-    options.device = CW_DEVICE_CPU;
-    cw_world *world;
-    assert_ok(cw_world_parse(text, strlen(text), &options, &world, &error));
-    return world;
 }
 
 static cw_view fitted_view(cw_world *world, int64_t width, int64_t height) {
@@ -58,7 +48,7 @@ static void a_view_fits_at_the_least_zoom(void **state) {
     assert_fails(cw_world_fit_view(world, 0, 9, &view, &error), CW_ERROR_ARGUMENT, "one spot");
     cw_world_free(world);
 
-    world = parsed_world("x = 0, y = 0\n!", CW_ENGINE_AUTO);
+    world = parsed_world("x = 0, y = 0\n!", NULL, CW_ENGINE_AUTO);
     view = fitted_view(world, 9, 9);
     assert_memory_equal(&view.box, (&(cw_box){0, 0, 0, 1, 1, 1}), sizeof view.box);
     cw_world_free(world);
@@ -68,7 +58,7 @@ static void every_engine_shows_cells_at_the_edge_of_reach(void **state) {
     (void)state;
     const int64_t far = (INT64_C(1) << 62) - 5000;
     for (cw_engine engine = CW_ENGINE_DENSE; engine <= CW_ENGINE_HASHLIFE; engine++) {
-        cw_world *world = parsed_world("x = 0, y = 0\n!", engine);
+        cw_world *world = parsed_world("x = 0, y = 0\n!", NULL, engine);
         const cw_box block = {-far, far, 0, 2, 2, 1};
         assert_ok(cw_world_write_cells(world, &block, (uint8_t[]){1, 1, 1, 1}, &error));
         for (int zoom = 1; zoom <= 63; zoom++) {
@@ -84,7 +74,7 @@ static void every_engine_shows_cells_at_the_edge_of_reach(void **state) {
 
 static void hashlife_is_seen_far_beyond_64_bits(void **state) {
     (void)state;
-    cw_world *world = parsed_world(GLIDER, CW_ENGINE_HASHLIFE);
+    cw_world *world = parsed_world(GLIDER, NULL, CW_ENGINE_HASHLIFE);
     const cw_frame *frame;
     assert_ok(cw_world_step_text(world, "1000000000000000000000000000000", &error));
     cw_view view = fitted_view(world, 8, 8);
@@ -111,14 +101,14 @@ static void generations_pass_64_bits(void **state) {
     cw_stream_options options = stream_of(0, 0, note_generation, seen);
     options.generations_text = "50000000000000000000";
     options.every_text = "20000000000000000000";
-    cw_world *world = parsed_world(GLIDER, CW_ENGINE_HASHLIFE);
+    cw_world *world = parsed_world(GLIDER, NULL, CW_ENGINE_HASHLIFE);
     assert_ok(cw_world_stream_frames(world, NULL, &options, &error));
     assert_string_equal(seen, "0 20000000000000000000+ 40000000000000000000+ ");
     assert_string_equal(info_of(world).generation_text, options.generations_text);
     cw_world_free(world);
 
     world = parsed_world("#CXRLE Gen=99999999999999999990\nx = 1, y = 1, rule = B3/S23:T8,8\no!",
-                         CW_ENGINE_AUTO);
+                         NULL, CW_ENGINE_AUTO);
     seen[0] = '\0';
     assert_fails(cw_world_stream_frames(world, NULL, &options, &error), CW_ERROR_ARGUMENT, "2^64");
     options = stream_of(15, 7, note_generation, seen);
@@ -224,7 +214,8 @@ static void memory_does_not_grow_with_the_frames(void **state) {
         skip(); /* a sanitizer has replaced the heap */
     const char *const blinkers[] = {"x = 3, y = 1\n3o!", "x = 3, y = 1, rule = B3/S23:T32,32\n3o!"};
     for (int i = 0; i < 4; i++) {
-        cw_world *world = parsed_world(blinkers[i % 2], i ? CW_ENGINE_DENSE : CW_ENGINE_HASHLIFE);
+        cw_world *world =
+            parsed_world(blinkers[i % 2], NULL, i ? CW_ENGINE_DENSE : CW_ENGINE_HASHLIFE);
         const cw_view view = {sizeof view, {-8, -8, 0, 16, 16, 1}, i < 3 ? 4 : 0, true, true};
         size_t early;
         const cw_stream_options stream = stream_of(3000, 1, watch_heap, &early);

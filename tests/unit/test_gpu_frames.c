@@ -1,5 +1,5 @@
 /* Frames that are captured on a GPU, against the reference. */
-#include "support/frame_check.h"
+#include "support/frame_cases.h"
 
 static int shard = 0, shards = 1;
 

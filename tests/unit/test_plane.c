@@ -1,13 +1,10 @@
 /* The unbounded world: every engine against a bounded reference, and the moves between them. */
 #include "support/families.h"
-#include "support/testing.h"
+#include "support/worlds.h"
 #include "world/world.h"
 
 static cw_world *make_world(const rule *rule, cw_engine engine, int64_t side, const char *start) {
-    cw_world_options options;
-    cw_world_options_init(&options, sizeof options);
-    options.engine = engine;
-    options.device = CW_DEVICE_CPU;
+    cw_world_options options = options_for(NULL, engine, CW_DEVICE_CPU);
     options.threads = 2;
     const topology topology = {
         .kind = side ? TOPOLOGY_PLANE : TOPOLOGY_UNBOUNDED, .width = side, .height = side};
@@ -15,20 +12,6 @@ static cw_world *make_world(const rule *rule, cw_engine engine, int64_t side, co
     assert_ok(world_create(&options, rule, &topology, &world, &error));
     assert_ok(world_set_generation(world, start, &error));
     return world;
-}
-
-static cw_census census_of(cw_world *world) {
-    cw_census census;
-    cw_census_init(&census, sizeof census);
-    assert_ok(cw_world_take_census(world, &census, &error));
-    return census;
-}
-
-static cw_world_info info_of(cw_world *world) {
-    cw_world_info info;
-    cw_world_info_init(&info, sizeof info);
-    cw_world_describe(world, &info);
-    return info;
 }
 
 static void assert_same(cw_world *world, cw_world *expected) {
@@ -103,16 +86,11 @@ static void engines_agree_across_switches(void **state) {
 
 static cw_world *parse(const char *text, cw_engine engine, uint64_t max_memory,
                        cw_progress_fn progress, void *user) {
-    cw_world_options options;
-    cw_world_options_init(&options, sizeof options);
-    options.engine = engine;
-    options.device = CW_DEVICE_CPU;
+    cw_world_options options = options_for(NULL, engine, CW_DEVICE_CPU);
     options.max_memory = max_memory;
     options.progress = progress;
     options.progress_user = user;
-    cw_world *world;
-    assert_ok(cw_world_parse(text, strlen(text), &options, &world, &error));
-    return world;
+    return parsed_with(text, &options);
 }
 
 static const cw_engine FAST_ENGINES[] = {CW_ENGINE_AUTO, CW_ENGINE_DENSE, CW_ENGINE_SPARSE,

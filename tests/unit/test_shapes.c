@@ -3,7 +3,7 @@
 #include "base/bits.h"
 #include "pattern/shapes/font.h"
 #include "pattern/shapes/shape.h"
-#include "support/testing.h"
+#include "support/worlds.h"
 
 typedef struct sown {
     cw_box extent, bounds;
@@ -26,10 +26,7 @@ static cw_soup_options solid_text(const char *words) {
 }
 
 static cw_world *empty_world(const char *rule, const cw_region *regions, size_t region_count) {
-    cw_world_options options;
-    cw_world_options_init(&options, sizeof options);
-    options.rule = rule;
-    options.device = CW_DEVICE_CPU;
+    cw_world_options options = options_for(rule, CW_ENGINE_AUTO, CW_DEVICE_CPU);
     options.regions = regions;
     options.region_count = region_count;
     cw_world *world;
@@ -39,12 +36,8 @@ static cw_world *empty_world(const char *rule, const cw_region *regions, size_t 
 
 static void sow_in(cw_world *world, const cw_soup_options *soup, sown *result) {
     assert_ok(cw_world_fill_soup(world, soup, &error));
-    cw_world_info info;
-    cw_world_info_init(&info, sizeof info);
-    cw_world_describe(world, &info);
-    cw_census census;
-    cw_census_init(&census, sizeof census);
-    assert_ok(cw_world_take_census(world, &census, &error));
+    const cw_world_info info = info_of(world);
+    const cw_census census = census_of(world);
     result->extent = info.extent;
     result->bounds = census.bounds;
     result->population = census.population;

@@ -1,16 +1,6 @@
 /* What the program cannot reach: a period that a hash suggests wrongly, and cancelling. */
-#include "support/testing.h"
+#include "support/worlds.h"
 #include "world/stable/confirm.h"
-
-static cw_world *parsed_world(const char *cells, const char *rule, cw_engine engine) {
-    cw_world_options options;
-    cw_world_options_init(&options, sizeof options);
-    options.rule = rule;
-    options.engine = engine;
-    cw_world *world;
-    assert_ok(cw_world_parse(cells, strlen(cells), &options, &world, &error));
-    return world;
-}
 
 static uint64_t confirmed(cw_world *world, bool may_move, uint64_t period) {
     cw_stability found = {.period = period};

@@ -1,14 +1,8 @@
 /* The CPU's 3D back end against the reference, on each instruction set that this machine has. */
+#include "support/cpu_check.h"
 #include "support/volume_check.h"
 
 static const int STATES[] = {2, 2, 2, 3, 5, 256};
-
-static cpu_isa isa_or_skip(void **state) {
-    cpu_isa isa = *(cpu_isa *)*state;
-    if (!cpu_supports(isa))
-        skip();
-    return isa;
-}
 
 static dense_case random_case(dice *dice, cpu_isa isa, int64_t width, int64_t height,
                               int64_t depth) {
@@ -19,19 +13,13 @@ static dense_case random_case(dice *dice, cpu_isa isa, int64_t width, int64_t he
     return test;
 }
 
-static void check(dense_case *test, int threads) {
-    assert_ok(pool_create(threads, &test->setup.pool, &error));
-    assert_ok(check_whole_world(&dense_cpu, test, &error));
-    pool_destroy(test->setup.pool);
-}
-
 static void every_tiny_world(void **state) {
     cpu_isa isa = isa_or_skip(state);
     dice dice = {.seed = 1};
     for (int i = 0; i < case_count(2 * 64); i++) {
         dense_case test = random_case(&dice, isa, 1 + i / 2 % 4, 1 + i / 8 % 4, 1 + i / 32);
         test.setup.topology.kind = i % 2 ? TOPOLOGY_TORUS : TOPOLOGY_PLANE;
-        check(&test, 1);
+        check_on_cpu(&test, 1);
     }
 }
 
@@ -44,7 +32,7 @@ static void widths_around_words_vectors_and_tiles(void **state) {
         dense_case test =
             random_case(&dice, isa, boundaries[i / 12] + i / 2 % 6 - 3, height, depth);
         test.setup.topology.kind = i % 2 ? TOPOLOGY_TORUS : TOPOLOGY_PLANE;
-        check(&test, 1);
+        check_on_cpu(&test, 1);
     }
 }
 
@@ -57,7 +45,7 @@ static void heights_around_tiles_on_any_threads(void **state) {
                       depth = roll(&dice, 1, 9);
         dense_case test = random_case(&dice, isa, width, boundaries[i / 3 % 4] + i % 3 - 1, depth);
         test.setup.band_rows = (int)roll(&dice, 1, 5);
-        check(&test, (int)roll(&dice, 1, 7));
+        check_on_cpu(&test, (int)roll(&dice, 1, 7));
     }
 }
 
@@ -69,7 +57,7 @@ static void cells_decay_through_every_state(void **state) {
         dense_case test = random_case(&dice, isa, 9, 5, 4);
         test.setup.rule = random_volume_rule(&dice, i % 2, counts[i]);
         test.calls[1] = (uint64_t)counts[i];
-        check(&test, 1);
+        check_on_cpu(&test, 1);
     }
 }
 
@@ -81,7 +69,7 @@ static void noise_of_any_chance(void **state) {
         dense_case test = random_case(&dice, isa, width, height, roll(&dice, 1, 4));
         add_random_noise(&dice, &test);
         test.setup.band_rows = i % 2;
-        check(&test, (int)roll(&dice, 1, 4));
+        check_on_cpu(&test, (int)roll(&dice, 1, 4));
     }
 }
 
@@ -92,7 +80,7 @@ static void large_worlds_as_planned(void **state) {
     for (int i = 0; i < case_count(COUNT_OF(sizes)); i++) {
         dense_case test = random_case(&dice, isa, sizes[i][0], sizes[i][1], sizes[i][2]);
         test.calls[1] = 1;
-        check(&test, 3);
+        check_on_cpu(&test, 3);
     }
 }
 
@@ -106,19 +94,14 @@ static void a_cancelled_generation_changes_nothing(void **state) {
 }
 
 int main(void) {
-    int failures = 0;
-    for (cpu_isa isa = CPU_BASELINE; isa < CPU_ISA_COUNT; isa++) {
-        const struct CMUnitTest tests[] = {
-            cmocka_unit_test_prestate(every_tiny_world, &isa),
-            cmocka_unit_test_prestate(widths_around_words_vectors_and_tiles, &isa),
-            cmocka_unit_test_prestate(heights_around_tiles_on_any_threads, &isa),
-            cmocka_unit_test_prestate(cells_decay_through_every_state, &isa),
-            cmocka_unit_test_prestate(noise_of_any_chance, &isa),
-            cmocka_unit_test_prestate(large_worlds_as_planned, &isa),
-            cmocka_unit_test_prestate(a_cancelled_generation_changes_nothing, &isa),
-        };
-        printf("%s\n", cpu_isa_name(isa));
-        failures += cmocka_run_group_tests_name(cpu_isa_name(isa), tests, NULL, NULL);
-    }
-    return failures != 0;
+    struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_tiny_world),
+        cmocka_unit_test(widths_around_words_vectors_and_tiles),
+        cmocka_unit_test(heights_around_tiles_on_any_threads),
+        cmocka_unit_test(cells_decay_through_every_state),
+        cmocka_unit_test(noise_of_any_chance),
+        cmocka_unit_test(large_worlds_as_planned),
+        cmocka_unit_test(a_cancelled_generation_changes_nothing),
+    };
+    return run_on_each_isa(tests, COUNT_OF(tests));
 }

@@ -4,14 +4,12 @@
 #include <unistd.h>
 
 #include "pattern/hash.h"
-#include "support/testing.h"
+#include "support/worlds.h"
 
 static cw_world_options sized(int64_t width, int64_t height) {
-    cw_world_options options;
-    cw_world_options_init(&options, sizeof options);
+    cw_world_options options = options_for(NULL, CW_ENGINE_AUTO, CW_DEVICE_CPU);
     options.width = width;
     options.height = height;
-    options.device = CW_DEVICE_CPU;
     return options;
 }
 
@@ -24,20 +22,6 @@ static cw_world *soup_world(const cw_world_options *options, double density, uin
     assert_ok(cw_world_create(options, &world, &error));
     assert_ok(cw_world_fill_soup(world, &soup, &error));
     return world;
-}
-
-static cw_census census_of(cw_world *world) {
-    cw_census census;
-    cw_census_init(&census, sizeof census);
-    assert_ok(cw_world_take_census(world, &census, &error));
-    return census;
-}
-
-static cw_world_info info_of(cw_world *world) {
-    cw_world_info info;
-    cw_world_info_init(&info, sizeof info);
-    cw_world_describe(world, &info);
-    return info;
 }
 
 static void a_glider_moves_and_is_counted(void **state) {
