@@ -31,7 +31,7 @@ typedef bool (*cw_ant_proof_fn)(void *user, const cw_ant_job *job, const cw_ant_
 CW_API cw_status cw_ants_prove_stream(cw_ant_job_fn next_job, cw_ant_proof_fn take_proof,
                                       void *user, const cw_ant_options *options, cw_error *error);
 
-/* Replays a proof with the slow, plain walker. CW_ERROR_INPUT, saying what is wrong, if any of its
+/* Replays a proof with the reference walker. CW_ERROR_INPUT, saying what is wrong, if any of its
  * numbers is. Of the options, which may be NULL, only the memory and the progress count. */
 CW_API cw_status cw_ant_verify(const cw_ant_job *job, const cw_ant_proof *proof,
                                const cw_ant_options *options, cw_error *error);

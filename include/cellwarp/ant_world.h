@@ -14,7 +14,8 @@ typedef struct cw_ant_world_options {
      * (default) is one ant at the origin, heading north. */
     const cw_ant *ants;
     size_t ant_count;
-    uint64_t max_memory;     /* bytes, for the board and a frame; 0 (default): what is free */
+    /* Bytes, for the board and a frame. 0 (default): three quarters of what is free. */
+    uint64_t max_memory;
     cw_progress_fn progress; /* NULL by default */
     void *progress_user;
 } cw_ant_world_options;

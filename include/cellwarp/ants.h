@@ -2,8 +2,8 @@
  *
  * A rule is a word of 1 to 128 letters L, R, N (straight on) and U (turn back), in either case. On
  * colour c the ant turns as letter c says, paints the cell (c + 1) mod n, and moves on. Or it is a
- * turmite in Pegg's notation, such as {{{1,2,0},{0,8,0}}}. It starts in the board's middle, heading
- * north. Results never depend on the device or on how the work is cut up. */
+ * turmite in Pegg's notation, such as {{{1,2,0},{0,8,0}}}. It starts at the origin, the board's
+ * middle, heading north. Results never depend on the device or on how the work is cut up. */
 #ifndef CELLWARP_ANTS_H
 #define CELLWARP_ANTS_H
 
@@ -16,7 +16,7 @@ typedef struct cw_ant_job {
     uint64_t max_steps; /* at most 2^62 */
     bool seeded;        /* false (default): a blank board */
     uint64_t seed;      /* of the board's random colours */
-    int64_t patch; /* the seed fills only this far from the start; negative (default): everywhere */
+    int64_t patch;      /* the seed fills only this far from the origin; negative (default): all */
     /* The chance that a step swaps left and right. Which steps do depends only on the seed. Both
      * are 0 by default. */
     double turn_noise;
@@ -43,7 +43,7 @@ typedef struct cw_ant_result {
 
 CW_API void cw_ant_result_init(cw_ant_result *result, size_t struct_size);
 
-/* How a sweep went. */
+/* How a call that sweeps, proves or probes went. */
 typedef struct cw_ant_stats {
     size_t struct_size;
     char device[16]; /* "cpu" or "cuda:N" */
@@ -63,14 +63,14 @@ CW_API void cw_ant_stats_init(cw_ant_stats *stats, size_t struct_size);
 typedef struct cw_ant_options {
     size_t struct_size;
     int64_t grid;   /* the board's side, from 1 to 131072; 8192 by default */
-    bool reference; /* use the slow, plain walker, on one CPU thread */
+    bool reference; /* use the slow, plain reference walker, on one CPU thread */
     cw_device device;
     int device_index;    /* which CUDA device; 0 by default */
     int threads;         /* CPU threads; 0 (default): one per core */
     uint64_t max_memory; /* bytes; 0 (default): two fifths of what is free on the device */
     /* These three affect only speed and memory. 0 (default) sizes each from the device. */
     int lanes;               /* ants that walk at once; at most 2^20 */
-    uint64_t slice;          /* steps that they take between looks at them; at most 2^30 */
+    uint64_t slice;          /* steps from one look at them to the next; at most 2^30 */
     uint64_t pool_tiles;     /* 64x64-cell tiles, of 4 KiB, that all their boards share */
     uint64_t planned_jobs;   /* only for the progress of a stream; 0 (default): unknown */
     cw_progress_fn progress; /* NULL by default */
@@ -89,7 +89,8 @@ CW_API cw_status cw_ants_sweep(const cw_ant_job *jobs, size_t count, const cw_an
  * the next call. */
 typedef bool (*cw_ant_job_fn)(void *user, cw_ant_job *job);
 
-/* Takes results in job order. The job's rule is in upper case. Return false to cancel. */
+/* Takes results in job order. The job's rule is in upper case, or without spaces. Return false
+ * to cancel. */
 typedef bool (*cw_ant_result_fn)(void *user, const cw_ant_job *job, const cw_ant_result *result);
 
 /* The same for any number of jobs, in bounded memory. */

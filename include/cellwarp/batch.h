@@ -18,7 +18,7 @@ typedef struct cw_batch_options {
     int64_t width, height;
     int64_t depth; /* for a 3D rule; 0 (default) in 2D */
     cw_edges edges;
-    bool reference; /* step with the slow, plain reference */
+    bool reference; /* use the slow, plain reference engine */
     cw_device device;
     int device_index;        /* which CUDA device; 0 by default */
     int threads;             /* CPU threads; 0 (default): as many as help, up to one per core */
@@ -51,16 +51,16 @@ typedef enum cw_cell_type {
     CW_CELL_BIT = 9,
 } cw_cell_type;
 
-/* One call's work. The result has the type of the cells, and is packed: by world, frame, z, y, x.
- */
+/* One call's work. The result has the type of the cells, and is contiguous: by world, frame, z, y
+ * and x. */
 typedef struct cw_batch_job {
     size_t struct_size;
     uint64_t count; /* worlds */
     const void *cells;
-    void *result; /* may be `cells`, if those are packed and there is one frame; else apart */
+    void *result; /* may be `cells`, if those are contiguous and there is one frame; else apart */
     cw_cell_type type;
     /* From one world, layer, row and cell of `cells` to the next, in items of the type, and of any
-     * sign: always four numbers. The items of bits are bytes. NULL (default): packed. */
+     * sign: always four numbers. The items of bits are bytes. NULL (default): contiguous. */
     const int64_t *strides;
     /* Frame i of the result is generation `generations + i * every`. The defaults are 1, 1 and 1;
      * a trajectory that begins with the start has `generations` 0. `every` is at least 1. */

@@ -8,6 +8,9 @@
  * gets the defaults for the fields that it does not know; one that sets a field which the library
  * does not know gets an error.
  *
+ * Words. Cells have states, and take generations; an ant's board has colours, and it takes steps. A
+ * stream is work handed over by callbacks, except in cuda.h and cw_batch_job, where it is CUDA's.
+ *
  * Threads. Different handles may be used on different threads at once; one handle, on one thread
  * at a time. Callbacks run on the thread that made the call. */
 #ifndef CELLWARP_COMMON_H

@@ -35,7 +35,7 @@ typedef struct cw_dataset_options {
 
     bool packed; /* cells are bits, laid out as CW_CELL_BIT; two states only */
 
-    cw_device device;
+    cw_device device;        /* CW_DEVICE_AUTO is the CPU here */
     int device_index;        /* which CUDA device; 0 by default */
     int threads;             /* CPU threads; 0 (default): as many as help, up to one per core */
     uint64_t max_memory;     /* bytes besides the caller's arrays; 0 (default): what is free */
@@ -46,7 +46,7 @@ typedef struct cw_dataset_options {
     cw_dataset_format format;
     uint64_t count;      /* samples, or ARC tasks */
     uint64_t shard_size; /* samples in a file; 0 (default): about 64 MiB of them */
-    uint64_t pairs;      /* training pairs in an ARC task; 0 (default): the format's choice */
+    uint64_t pairs;      /* training pairs in an ARC task; 0 (default): 3 */
     bool overwrite;      /* accept a folder that is not empty, and replace any dataset in it */
 } cw_dataset_options;
 

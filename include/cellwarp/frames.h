@@ -64,7 +64,8 @@ CW_API void cw_frame_unpack(const cw_frame *frame, uint8_t *states);
 CW_API cw_status cw_world_step_to_frame(cw_world *world, uint64_t generations, const cw_view *view,
                                         const cw_frame **frame, cw_error *error);
 
-/* The frame lasts until it returns. It must not use the world. Return false to cancel. */
+/* The frame lasts until the call returns, and the call must not use the world. Return false to
+ * cancel. */
 typedef bool (*cw_frame_fn)(void *user, const cw_frame *frame);
 
 typedef struct cw_stream_options {

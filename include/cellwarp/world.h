@@ -77,7 +77,8 @@ typedef struct cw_world_options {
 
 CW_API void cw_world_options_init(cw_world_options *options, size_t struct_size);
 
-/* Makes an empty world. On failure `*world` is NULL, here and in the two calls below. */
+/* Makes an empty world. Here and in the two calls below, `options` may be NULL, and on failure
+ * `*world` is NULL. */
 CW_API cw_status cw_world_create(const cw_world_options *options, cw_world **world,
                                  cw_error *error);
 
