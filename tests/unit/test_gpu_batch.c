@@ -1,8 +1,8 @@
 /* Batches on a GPU, from the host's arrays and the device's, against the reference. */
 #include "cuda/gpu.h"
 #include "support/batch_check.h"
+#include "support/shards.h"
 
-static int shard = 0, shards = 1;
 static gpu *device;
 
 static bool is_ours(void) {
@@ -210,14 +210,10 @@ static void an_endless_job_can_be_cancelled(void **state) {
     cw_batch_free(batch);
 }
 
-/* Compiling a kernel for each case takes most of the time, so `I N` runs the I-th of N shares. */
 int main(int count, char **words) {
     if (gpu_missing())
         return EXIT_SKIPPED;
-    if (count == 3) {
-        shard = (int)strtol(words[1], NULL, 10);
-        shards = (int)strtol(words[2], NULL, 10);
-    }
+    read_shard(count, words);
     if (gpu_open(0, &device, NULL) != CW_OK)
         return EXIT_FAILURE;
     const struct CMUnitTest tests[] = {

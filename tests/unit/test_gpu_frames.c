@@ -1,7 +1,6 @@
 /* Frames that are captured on a GPU, against the reference. */
 #include "support/frame_cases.h"
-
-static int shard = 0, shards = 1;
+#include "support/shards.h"
 
 static void of_bounded_worlds(void **state) {
     (void)state;
@@ -27,14 +26,10 @@ static void of_large_worlds(void **state) {
         check_large_frames(CW_ENGINE_DENSE, CW_DEVICE_CUDA, seed);
 }
 
-/* Compiling a kernel for each case takes most of the time, so `I N` runs the I-th of N shares. */
 int main(int count, char **words) {
     if (gpu_missing())
         return EXIT_SKIPPED;
-    if (count == 3) {
-        shard = (int)strtol(words[1], NULL, 10);
-        shards = (int)strtol(words[2], NULL, 10);
-    }
+    read_shard(count, words);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(of_bounded_worlds),
         cmocka_unit_test(of_the_plane),
