@@ -1,4 +1,5 @@
 /* A consumer may call a tensor's deleter on any thread, and after Python has shut down. */
+#include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,14 +12,23 @@ enum {
 };
 
 /* A consumer renames the capsule when it takes the tensor. */
-static const char UNTAKEN[] = "dltensor";
+static const char UNTAKEN[] = "dltensor", UNTAKEN_VERSIONED[] = "dltensor_versioned";
+
+/* Every tensor of ours lies in a versioned one, so that a consumer can have either. */
+static dlpack_versioned *versioned_of(dlpack_tensor *tensor) {
+    return (dlpack_versioned *)((char *)tensor - offsetof(dlpack_versioned, tensor));
+}
 
 static void delete_tensor(dlpack_tensor *tensor) {
     if (tensor->device_type == DLPACK_CUDA)
         cw_cuda_free(tensor->device_index, tensor->data, NULL);
     else
         free(tensor->data);
-    free(tensor);
+    free(versioned_of(tensor));
+}
+
+static void delete_versioned(dlpack_versioned *versioned) {
+    delete_tensor(&versioned->tensor);
 }
 
 static cw_status allocate_cells(dlpack_tensor *tensor, size_t bytes, cw_error *error) {
@@ -30,11 +40,12 @@ static cw_status allocate_cells(dlpack_tensor *tensor, size_t bytes, cw_error *e
 cw_status cw_python_new_tensor(const dlpack_tensor *like, size_t bytes, dlpack_tensor **tensor,
                                cw_error *error) {
     size_t shape_size = (size_t)like->dimensions * sizeof *like->shape;
-    dlpack_tensor *made = malloc(sizeof *made + shape_size);
-    if (!made)
+    dlpack_versioned *whole = malloc(sizeof *whole + 2 * shape_size); /* then shape and strides */
+    if (!whole)
         return FAIL_MEMORY(error);
-    *made = *like;
-    made->shape = memcpy(made + 1, like->shape, shape_size);
+    *whole = (dlpack_versioned){.major = 1, .deleter = delete_versioned, .tensor = *like};
+    dlpack_tensor *made = &whole->tensor;
+    made->shape = memcpy(whole + 1, like->shape, shape_size);
     made->strides = NULL;
     made->byte_offset = 0;
     made->deleter = delete_tensor;
@@ -43,13 +54,15 @@ cw_status cw_python_new_tensor(const dlpack_tensor *like, size_t bytes, dlpack_t
     if (status == CW_OK)
         *tensor = made;
     else
-        free(made);
+        free(whole);
     return status;
 }
 
 static void destroy_capsule(void *capsule) {
     if (PyCapsule_IsValid(capsule, UNTAKEN))
         delete_tensor(PyCapsule_GetPointer(capsule, UNTAKEN));
+    else if (PyCapsule_IsValid(capsule, UNTAKEN_VERSIONED))
+        delete_versioned(PyCapsule_GetPointer(capsule, UNTAKEN_VERSIONED));
 }
 
 void *cw_python_wrap_tensor(dlpack_tensor *tensor) {
@@ -57,4 +70,19 @@ void *cw_python_wrap_tensor(dlpack_tensor *tensor) {
     if (!capsule)
         delete_tensor(tensor);
     return capsule;
+}
+
+void cw_python_add_version(void *capsule) {
+    if (!PyCapsule_IsValid(capsule, UNTAKEN))
+        return;
+    dlpack_tensor *tensor = PyCapsule_GetPointer(capsule, UNTAKEN);
+    /* Consumers of DLPack 1.2 and later count on strides. */
+    tensor->strides = tensor->shape + tensor->dimensions;
+    uint64_t stride = 1;
+    for (int axis = tensor->dimensions - 1; axis >= 0; axis--) {
+        tensor->strides[axis] = (int64_t)stride;
+        stride *= (uint64_t)tensor->shape[axis];
+    }
+    PyCapsule_SetPointer(capsule, versioned_of(tensor));
+    PyCapsule_SetName(capsule, UNTAKEN_VERSIONED);
 }

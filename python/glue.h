@@ -17,6 +17,8 @@ FROM_PYTHON int Py_AddPendingCall(int (*call)(void *), void *argument);
 FROM_PYTHON void *PyCapsule_New(void *pointer, const char *name, void (*destroy)(void *capsule));
 FROM_PYTHON int PyCapsule_IsValid(void *capsule, const char *name);
 FROM_PYTHON void *PyCapsule_GetPointer(void *capsule, const char *name);
+FROM_PYTHON int PyCapsule_SetPointer(void *capsule, void *pointer);
+FROM_PYTHON int PyCapsule_SetName(void *capsule, const char *name);
 
 /* A cw_progress_fn that runs Python's signal handlers. If one raises, it cancels the call, and the
  * exception is raised as soon as Python runs again. */
@@ -35,12 +37,23 @@ typedef struct dlpack_tensor {
     void (*deleter)(struct dlpack_tensor *tensor);
 } dlpack_tensor;
 
+/* DLManagedTensorVersioned, which ends where the `owner` of `tensor` begins. */
+typedef struct dlpack_versioned {
+    uint32_t major, minor;
+    void *owner;
+    void (*deleter)(struct dlpack_versioned *versioned);
+    uint64_t flags;
+    dlpack_tensor tensor;
+} dlpack_versioned;
+
 /* Makes a packed tensor with memory of its own, from the device, type and shape of `like`. On a
  * GPU the memory belongs to the legacy default stream. */
 CW_API cw_status cw_python_new_tensor(const dlpack_tensor *like, size_t bytes,
                                       dlpack_tensor **tensor, cw_error *error);
 /* Gives a capsule that owns the tensor until a consumer takes it. It needs the GIL. */
 CW_API void *cw_python_wrap_tensor(dlpack_tensor *tensor);
+/* Turns such a capsule into one of DLPack 1.0, unless it is taken. It needs the GIL. */
+CW_API void cw_python_add_version(void *capsule);
 
 /* The streams of proofs and probes, from arrays into arrays, with no Python per job. Each job has
  * `window_room` places in `windows`. */

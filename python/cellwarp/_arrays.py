@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from . import _dlpack
-from ._dlpack import Result, View, read_capsule
+from ._dlpack import Result, View, export, read_capsule
 
 
 class Arrays:
@@ -22,8 +22,8 @@ class Arrays:
 
     def view(self, array: Any) -> View:
         if array.__dlpack_device__()[0] in (_dlpack.CUDA, _dlpack.CUDA_MANAGED):
-            return read_capsule(array.__dlpack__(stream=_dlpack.LEGACY_STREAM))
-        return read_capsule(array.__dlpack__())
+            return read_capsule(export(array, stream=_dlpack.LEGACY_STREAM))
+        return read_capsule(export(array))
 
     def stream(self, gpu: int) -> int:
         return 0
@@ -117,7 +117,9 @@ class CuPy(Arrays):
     def view(self, array: Any) -> View:
         view = read_capsule(array.__dlpack__(stream=_dlpack.NO_ORDERING))
         # CuPy's own strides can be relied on when they are negative, too.
-        return view._replace(strides=[step // array.itemsize for step in array.strides])
+        strides = [step // array.itemsize for step in array.strides]
+        # DLPack puts all managed memory on device 0.
+        return view._replace(strides=strides, gpu=array.device.id)
 
     def stream(self, gpu: int) -> int:
         with self._cupy.cuda.Device(gpu):

@@ -8,7 +8,7 @@ from ctypes import byref, c_char_p, c_int, c_int64, c_size_t, c_void_p, py_objec
 from typing import Any, NamedTuple
 
 from ._library import call, with_gil
-from ._structs import Tensor
+from ._structs import Tensor, VersionedTensor
 
 CPU, CUDA, CUDA_HOST, CUDA_MANAGED = 1, 2, 3, 13
 INT, UINT, FLOAT, BFLOAT, BOOL = 0, 1, 2, 4, 6
@@ -16,10 +16,14 @@ INT, UINT, FLOAT, BFLOAT, BOOL = 0, 1, 2, 4, 6
 # Values of __dlpack__'s `stream`.
 NO_ORDERING, LEGACY_STREAM = -1, 1
 
+_VERSION = (1, 0)
+
+_capsule_name = ctypes.PYFUNCTYPE(c_char_p, py_object)(("PyCapsule_GetName", ctypes.pythonapi))
 _capsule_pointer = ctypes.PYFUNCTYPE(c_void_p, py_object, c_char_p)(
     ("PyCapsule_GetPointer", ctypes.pythonapi)
 )
 _wrap_tensor = ctypes.PYFUNCTYPE(py_object, c_void_p)(("cw_python_wrap_tensor", with_gil))
+_add_version = ctypes.PYFUNCTYPE(None, py_object)(("cw_python_add_version", with_gil))
 
 
 class View(NamedTuple):
@@ -33,17 +37,36 @@ class View(NamedTuple):
     owner: object
 
 
+def export(array: Any, **options: Any) -> Any:
+    """A versioned capsule if the library has them, since only those can hold a read-only array."""
+    try:
+        return array.__dlpack__(max_version=_VERSION, **options)
+    except (TypeError, NotImplementedError):
+        return array.__dlpack__(**options)
+
+
+def _tensor_in(capsule: Any) -> Any:
+    if _capsule_name(capsule) != b"dltensor_versioned":
+        return Tensor.from_address(_capsule_pointer(capsule, b"dltensor"))
+    versioned = VersionedTensor.from_address(_capsule_pointer(capsule, b"dltensor_versioned"))
+    if versioned.major != _VERSION[0]:
+        raise BufferError(f"the array came as DLPack {versioned.major}, and cellwarp reads 0 and 1")
+    return versioned.tensor
+
+
 def read_capsule(capsule: Any) -> View:
     """Only borrows the tensor, so the capsule frees it when the view goes."""
-    tensor = Tensor.from_address(_capsule_pointer(capsule, b"dltensor"))
+    tensor = _tensor_in(capsule)
     place, rank, strides = tensor.device_type, tensor.dimensions, tensor.strides
     if place not in (CPU, CUDA, CUDA_HOST, CUDA_MANAGED):
         raise TypeError(f"the array is on neither the CPU nor a CUDA device (DLPack type {place})")
+    if tensor.lanes != 1:
+        raise TypeError(f"each item of the array is {tensor.lanes} numbers, and a cell is one")
     return View(
         (tensor.data or 0) + tensor.byte_offset,
         tuple(tensor.shape[:rank]),
         strides[:rank] if strides else None,
-        (tensor.code, tensor.bits * tensor.lanes),
+        (tensor.code, tensor.bits),
         tensor.device_index if place in (CUDA, CUDA_MANAGED) else None,
         capsule,
     )
@@ -73,4 +96,7 @@ class Result:
         place, index = self._device
         if place == CUDA and stream not in (None, 0, NO_ORDERING, LEGACY_STREAM):
             call("cw_cuda_stream_follow", c_int(index), c_void_p(stream), None)
+        # NumPy, for one, makes an array read-only if its capsule has no version.
+        if (newer.get("max_version") or (0,))[0] >= _VERSION[0]:
+            _add_version(self._capsule)
         return self._capsule

@@ -16,6 +16,7 @@ from ctypes import (
     c_size_t,
     c_uint8,
     c_uint16,
+    c_uint32,
     c_uint64,
     c_void_p,
 )
@@ -299,6 +300,16 @@ class Tensor(Struct):
         (POINTER(c_int64), "shape strides"),
         (c_uint64, "byte_offset"),
         (c_void_p, "owner deleter"),
+    )
+
+
+class VersionedTensor(Struct):
+    c_name = "dlpack_versioned"
+    _fields_ = fields(
+        (c_uint32, "major minor"),
+        (c_void_p, "owner deleter"),
+        (c_uint64, "flags"),
+        (Tensor, "tensor"),
     )
 
 

@@ -1,5 +1,6 @@
 """step and trajectory on NumPy arrays, and through DLPack alone."""
 
+import ctypes
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -8,6 +9,7 @@ from helpers import life, soup
 from numpy.testing import assert_array_equal
 
 import cellwarp
+from cellwarp import _arrays, _dlpack, _structs
 
 DTYPES = "? u1 i1 u2 i2 u4 i4 u8 i8 f2 f4 f8 >i4 >f8"
 
@@ -146,6 +148,42 @@ def test_any_library_with_dlpack():
     after = cellwarp.step(Foreign(cells))
     assert after.array.dtype == np.float32
     assert_array_equal(after.array, life(cells))
+
+
+class Newer(Foreign):
+    """It hands on versioned capsules only."""
+
+    def __init__(self, array, **changes):
+        super().__init__(array)
+        self.__dlpack__, self.changes = self.export, changes
+
+    def export(self, *, max_version):
+        result = _dlpack.Result(_arrays.NumPy().view(self.array), self.array.shape)
+        ctypes.memmove(result.address, self.array.tobytes(), self.array.nbytes)
+        capsule = result.__dlpack__(max_version=max_version)
+        address = _dlpack._capsule_pointer(capsule, b"dltensor_versioned")
+        versioned = _structs.VersionedTensor.from_address(address)
+        for name, value in self.changes.items():
+            setattr(versioned if name == "major" else versioned.tensor, name, value)
+        return capsule
+
+
+def test_versioned_capsules():
+    cells = soup(2, 1, 9, 8).astype(np.float16)
+    assert_array_equal(cellwarp.step(Newer(cells)).array, life(cells))
+    assert cellwarp.step(Newer(cells[:0])).array.shape == (0, 1, 9, 8)
+    with pytest.raises(BufferError, match="DLPack 2"):
+        cellwarp.step(Newer(cells, major=2))
+    with pytest.raises(TypeError, match="2 numbers"):
+        cellwarp.step(Newer(cells, lanes=2))
+
+
+@pytest.mark.skipif(np.lib.NumpyVersion(np.__version__) < "2.3.0", reason="needs NumPy 2.3")
+def test_read_only_arrays_give_results_that_are_not():
+    cells = np.broadcast_to(soup(9, 8), (3, 9, 8))
+    after = cellwarp.step(Foreign(cells)).array
+    assert after.flags.writeable
+    assert_array_equal(after, life(cells))
 
 
 def test_threads_share_the_cache_while_it_overflows():
