@@ -44,6 +44,10 @@ cw_status driver_check(int result, const char *doing, cw_error *error) {
         return CW_OK;
     const char *text = NULL;
     loaded.functions.error_text(result, &text);
+    const char *advice = result == DRIVER_NOT_STARTED
+                             ? "; if this process was forked, use the CPU, or spawn it instead"
+                             : "";
     return FAIL(error, result == DRIVER_OUT_OF_MEMORY ? CW_ERROR_MEMORY : CW_ERROR_DEVICE,
-                "CUDA failed to %s: %s (error %d)", doing, text ? text : "unknown cause", result);
+                "CUDA failed to %s: %s (error %d)%s", doing, text ? text : "unknown cause", result,
+                advice);
 }

@@ -173,12 +173,10 @@ void cw_cuda_free(int device_index, void *memory, void *stream) {
     gpu gpu;
     if (!memory || borrow(device_index, stream, &gpu, NULL) != CW_OK)
         return;
-    if (allocates_in_order(&gpu)) {
+    if (allocates_in_order(&gpu))
         (void)CALL(&gpu, release_in_order, (uintptr_t)memory, stream);
-    } else {
-        (void)gpu_wait(&gpu, NULL);
+    else
         gpu_release(&gpu, (uintptr_t)memory);
-    }
 }
 
 cw_status gpu_free_memory(gpu *gpu, uint64_t *bytes, cw_error *error) {
@@ -199,8 +197,11 @@ cw_status gpu_clear(gpu *gpu, gpu_address address, size_t bytes, cw_error *error
 }
 
 void gpu_release(gpu *gpu, gpu_address address) {
-    if (address)
-        (void)CALL(gpu, release, address);
+    if (!address)
+        return;
+    /* After a failure work may still be queued, and the driver does not promise to wait for it. */
+    (void)gpu_wait(gpu, NULL);
+    (void)CALL(gpu, release, address);
 }
 
 cw_status gpu_upload(gpu *gpu, gpu_address to, const void *from, size_t bytes, cw_error *error) {

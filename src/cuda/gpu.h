@@ -44,7 +44,7 @@ void gpu_free_mark(gpu *gpu, gpu_mark mark);
 cw_status gpu_free_memory(gpu *gpu, uint64_t *bytes, cw_error *error);
 /* The memory is zeroed. */
 cw_status gpu_allocate(gpu *gpu, size_t bytes, gpu_address *address, cw_error *error);
-/* Accepts 0. */
+/* Waits for the queued work first. Accepts 0. */
 void gpu_release(gpu *gpu, gpu_address address);
 /* Queues the zeroing. */
 cw_status gpu_clear(gpu *gpu, gpu_address address, size_t bytes, cw_error *error);

@@ -12,6 +12,7 @@
 #include "base/error.h"
 #include "base/numbers.h"
 #include "cuda/driver.h"
+#include "cuda/gpu.h"
 
 // clang-format off
 #define NVRTC_FUNCTIONS(X)                                                                         \
@@ -49,10 +50,19 @@ static int newest_usable_major(void) {
     return version / 1000;
 }
 
+/* NVRTC 13 has dropped the cards before compute capability 7.5. */
+static bool some_card_needs_12(void) {
+    gpu_limits limits;
+    for (int index = 0; gpu_get_limits(index, &limits, NULL) == CW_OK; index++)
+        if (limits.architecture < 75)
+            return true;
+    return false;
+}
+
 /* `folder` is empty, for the loader's own search, or ends in a slash. */
-static void *open_in(const char *folder) {
+static void *open_in(const char *folder, int newest) {
     void *library = NULL;
-    for (int major = MIN(newest_usable_major(), 13); !library && major >= 12; major--) {
+    for (int major = MIN(newest_usable_major(), newest); !library && major >= 12; major--) {
         char path[PATH_MAX + 32];
         snprintf(path, sizeof path, "%slibnvrtc.so.%d", folder, major);
         library = dlopen(path, RTLD_NOW);
@@ -81,27 +91,34 @@ __attribute__((weak)) const char *const *nvrtc_more_folders(void) {
     return NULL;
 }
 
+static void *search(int newest) {
+    void *library = NULL;
+    for (const char *const *folder = nvrtc_more_folders(); !library && folder && *folder; folder++)
+        library = open_in(*folder, newest);
+    /* In a wheel, the loader's search includes NVIDIA's pip packages beside ours. */
+    if (!library)
+        library = open_in("", newest);
+    return library ?: open_in("/usr/local/cuda/lib64/", newest);
+}
+
 static cw_status open_library(void **library, cw_error *error) {
+    const int preferred = some_card_needs_12() ? 12 : 13;
     const char *given = getenv("CELLWARP_NVRTC");
     if (given && *given) {
         struct stat status;
         char folder[PATH_MAX];
         snprintf(folder, sizeof folder, "%s/", given);
-        *library = stat(folder, &status) == 0 ? open_in(folder) : dlopen(given, RTLD_NOW);
+        if (stat(folder, &status) == 0)
+            *library = open_in(folder, preferred) ?: open_in(folder, 13);
+        else
+            *library = dlopen(given, RTLD_NOW);
         if (*library)
             return CW_OK;
         const char *cause = dlerror();
         return FAIL(error, CW_ERROR_DEVICE, "no usable NVRTC at CELLWARP_NVRTC=%s: %s", given,
                     cause ? cause : "the NVIDIA driver is older than CUDA 12");
     }
-    *library = NULL;
-    for (const char *const *folder = nvrtc_more_folders(); !*library && folder && *folder; folder++)
-        *library = open_in(*folder);
-    /* In a wheel, the loader's search includes NVIDIA's pip packages beside ours. */
-    if (!*library)
-        *library = open_in("");
-    if (!*library)
-        *library = open_in("/usr/local/cuda/lib64/");
+    *library = search(preferred) ?: search(13);
     if (*library)
         return CW_OK;
     return FAIL(error, CW_ERROR_DEVICE,
