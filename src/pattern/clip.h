@@ -15,17 +15,20 @@ typedef struct clip {
     int64_t left, top, front;
     int64_t right, bottom, back; /* just outside */
     int64_t cells_outside;       /* stops at PATTERN_MAX_NUMBER */
+    bool has_other_layers;
 } clip;
 
 clip clip_to_world(const topology *topology, const run_sink *sink);
 
 static inline cw_status clip_put(clip *clip, cell_run run, cw_error *error) {
     int64_t start = MAX(run.x, clip->left), stop = MIN(run.x + run.length, clip->right);
-    bool in_a_row =
-        run.y >= clip->top && run.y < clip->bottom && run.z >= clip->front && run.z < clip->back;
+    bool in_a_layer = run.z >= clip->front && run.z < clip->back;
+    bool in_a_row = in_a_layer && run.y >= clip->top && run.y < clip->bottom;
     int64_t inside = in_a_row ? MAX(stop - start, 0) : 0;
-    if (inside < run.length)
+    if (inside < run.length) {
         clip->cells_outside = MIN(clip->cells_outside + run.length - inside, PATTERN_MAX_NUMBER);
+        clip->has_other_layers |= !in_a_layer;
+    }
     /* After one cell outside, the load is lost, and only the count matters. */
     return clip->cells_outside ? CW_OK : clip->sink->put(clip->sink->context, &run, error);
 }

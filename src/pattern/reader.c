@@ -85,13 +85,15 @@ cw_status pattern_read_cells(pattern_reader *reader, const rule *rule, const top
                              const run_sink *sink, cw_error *error) {
     input_begin_progress(&reader->input); /* making the world may have reported something else */
     clip clip = clip_to_world(topology, sink);
+    if (topology->kind == TOPOLOGY_UNBOUNDED) { /* the plane takes the pattern's first layer */
+        clip.front = reader->heading.is_3d ? reader->heading.z : 0;
+        clip.back = clip.front + 1;
+    }
     destination to = {rule, topology, &clip, reader->max_memory};
     reader->input.limit = text_limit(reader->format, topology);
     TRY(reader->format->read_cells(&reader->input, &reader->heading, &to, error));
     TRY(input_finish(&reader->input, error));
-    const heading *heading = &reader->heading;
-    if (clip.cells_outside && heading->is_3d && rule_dimensions(rule) == 2 &&
-        (heading->depth > 1 || heading->z != 0))
+    if (clip.has_other_layers && rule_dimensions(rule) == 2)
         return FAIL(error, CW_ERROR_INPUT, "the pattern is 3D, but %s is a 2D rule", rule->name);
     return clip_finish(&clip, error);
 }

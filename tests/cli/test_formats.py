@@ -134,6 +134,14 @@ def test_options_override_the_world_of_a_file():
     assert load(board, "--rule", "3/2/99:S9")["rule"] == "3/2/99:S9"
 
 
+@pytest.mark.parametrize("rule", ["Life", "Life:T20,20"])
+@pytest.mark.parametrize("layers", [1, 2])
+def test_rle3_is_not_flattened_for_a_2d_rule(rule, layers):
+    pattern = f"x=2 y=1 z={layers}\n2o/bo!".encode()
+    assert "is 3D, but B3/S23 is a 2D rule" in refusal("run", "-", "--rule", rule, stdin=pattern)
+    assert state("-", "--rule", rule, stdin=b"x=2 y=1 z=1\n2o!")["population"] == 2
+
+
 def test_rle3_is_placed_in_a_cube_that_wraps():
     found = load("3D version=1 size=9 pos=0,4,6 gen=7\nx=2 y=2 z=3 rule=3D4,5/5\no2/$bo!")
     assert (found["bbox"], found["generation"]) == ([-4, 0, 2, 2, 2, 3], 7)
