@@ -5,6 +5,7 @@
 
 #include "ants/batch_parts.h"
 #include "ants/batch_stats.h"
+#include "outputs/outputs.h"
 #include "report.h"
 #include "signals.h"
 
@@ -104,6 +105,8 @@ static int write_at_once(batch *batch, cw_ant_stats *stats) {
 static int perform(batch *batch) {
     if (batch->resume && output_is_stream(batch->output))
         return report_usage(batch->kind->command, "--resume needs a file: give -o FILE");
+    if (!output_is_stream(batch->output) && outputs_collide(batch->output, batch->stats_path))
+        return report_usage(batch->kind->command, "-o and --stats each need a file of their own");
     cw_error error;
     cw_status checked = batch->stats_path ? output_check(batch->stats_path, &error) : CW_OK;
     if (checked != CW_OK)

@@ -53,6 +53,13 @@ def test_torn_rows_are_redone_and_other_runs_refused():
     assert waiting.read_bytes() == part[:-20]
 
 
+def test_statistics_do_not_replace_the_rows():
+    done = cellwarp(*SWEEP.split(), "--resume", "-o", "out", "--stats", "./out")
+    assert done.returncode == 2
+    assert "a file of their own" in done.stderr
+    assert not Path("out").exists()
+
+
 @pytest.mark.parametrize("count", [3, 11])
 @pytest.mark.parametrize("arguments", [SWEEP, PROBE, "ants prove 2 4 2e4", NPY, ARC])
 def test_parts_join(arguments, count):
