@@ -41,7 +41,9 @@ void outputs_add_options(options *options, outputs *outputs) {
 }
 
 /* Gives one spelling to a file that need not exist yet. */
-static void resolve(const char *path, char resolved[2 * PATH_MAX]) {
+static void resolve(const char *given, char resolved[2 * PATH_MAX]) {
+    char path[PATH_MAX];
+    path_follow_links(given, path);
     if (realpath(path, resolved))
         return;
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;

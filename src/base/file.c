@@ -14,6 +14,10 @@
 
 #include "base/error.h"
 
+enum {
+    MAX_LINKS = 40 /* in a row, as in Linux */
+};
+
 struct output_file {
     gzFile stream; /* on a copy of the descriptor, so that ours outlives it for fsync */
     int descriptor;
@@ -29,6 +33,22 @@ static cw_status fail_to_write(const char *name, int cause, cw_error *error) {
 bool path_ends_in(const char *path, const char *ending) {
     size_t length = strlen(path), wanted = strlen(ending);
     return length >= wanted && strcasecmp(path + length - wanted, ending) == 0;
+}
+
+void path_follow_links(const char *path, char *target) {
+    snprintf(target, PATH_MAX, "%s", path);
+    char link[PATH_MAX];
+    for (int hops = 0; hops < MAX_LINKS; hops++) {
+        ssize_t length = readlink(target, link, sizeof link);
+        if (length <= 0)
+            return;
+        const char *slash = link[0] == '/' ? NULL : strrchr(target, '/');
+        ssize_t kept = slash ? slash + 1 - target : 0;
+        if (kept + length >= PATH_MAX)
+            return;
+        memcpy(target + kept, link, (size_t)length);
+        target[kept + length] = '\0';
+    }
 }
 
 static bool names_descriptor(const char *path, int descriptor) {
@@ -69,7 +89,7 @@ static int open_temporary(output_file *file, const char *path) {
     if (replaces && (access(path, W_OK) != 0 || !realpath(path, file->target)))
         return errno;
     if (!replaces)
-        snprintf(file->target, sizeof file->target, "%s", path);
+        path_follow_links(path, file->target);
 
     uint64_t tag;
     if (getentropy(&tag, sizeof tag) != 0)

@@ -31,6 +31,8 @@ cw_status output_check(const char *path, cw_error *error);
 
 /* In any letter case. */
 bool path_ends_in(const char *path, const char *ending);
+/* Where a link leads, also if nothing is there yet. `target` has room for PATH_MAX. */
+void path_follow_links(const char *path, char *target);
 
 bool output_is_stream(const char *path);
 /* True for "-", and for any other name of the same file, such as /dev/stdout. */

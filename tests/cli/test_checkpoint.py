@@ -230,3 +230,14 @@ def test_version_1_files_still_resume(name):
     shutil.copyfile(FIXTURES / f"v1-{name}.ckpt", FILE)
     assert taken() == generations
     assert_ends_uninterrupted(words(text), generations + 10)
+
+
+@pytest.mark.parametrize("option", ["--checkpoint", "-o"])
+def test_a_link_to_a_new_file_stays_a_link(option):
+    for folder in ("home", "scratch"):
+        Path(folder).mkdir()
+    Path("home/a.rle").symlink_to("b.rle")
+    Path("home/b.rle").symlink_to("../scratch/c.rle")
+    state("--size", "9x9", "--soup", 0.5, "-g", 1, option, "home/a.rle")
+    assert all(path.is_symlink() for path in Path("home").iterdir())
+    assert [path.name for path in Path("scratch").iterdir()] == ["c.rle"]

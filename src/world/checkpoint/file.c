@@ -132,7 +132,7 @@ static cw_status name_paths(cw_checkpoint *file, const char *path, cw_error *err
         return FAIL(error, CW_ERROR_ARGUMENT, "a checkpoint needs an ordinary file, not \"%s\"",
                     path);
     if (!realpath(path, file->target))
-        memcpy(file->target, file->name, sizeof file->target);
+        path_follow_links(path, file->target);
     const char *slash = strrchr(file->target, '/'), *base = slash ? slash + 1 : file->target;
     int folder_length = (int)(base - file->target);
     snprintf(file->folder, sizeof file->folder, "%.*s.", folder_length, file->target);
