@@ -3,19 +3,19 @@ if(CELLWARP_FUZZ)
   # The kernels take many minutes to instrument, and no parser needs them.
   set(parsers fuzz_parsers)
   file(GLOB sources CONFIGURE_DEPENDS ../../src/base/*.c ../../src/rule/*.c ../../src/pattern/*.c
-       ../../src/pattern/formats/*.c)
+       ../../src/pattern/formats/*.c ../../src/pattern/shapes/image.c)
   list(FILTER sources EXCLUDE REGEX "/(circuit[a-z_]*|noise|soup|sized|blocks[a-z_]*|version)\\.c$")
   add_library(fuzz_parsers STATIC ${sources})
   target_include_directories(fuzz_parsers PUBLIC ../../src ../../include)
-  target_link_libraries(fuzz_parsers PUBLIC z m)
+  target_link_libraries(fuzz_parsers PUBLIC PkgConfig::PNG z m)
 endif()
 
 # A target for each folder of the corpus. Without libFuzzer it only replays that folder, as a test.
 file(GLOB folders CONFIGURE_DEPENDS corpus/*)
 foreach(folder ${folders})
   get_filename_component(name ${folder} NAME)
-  if(name STREQUAL rule)
-    add_executable(fuzz_${name} rule.c)
+  if(name STREQUAL rule OR name STREQUAL png)
+    add_executable(fuzz_${name} ${name}.c)
   else()
     add_executable(fuzz_${name} pattern.c)
     target_compile_definitions(fuzz_${name} PRIVATE FORMAT="${name}")
