@@ -81,5 +81,5 @@ $offers
 local next_commands next_options
 _cellwarp_follow "\${(@)words[2,CURRENT-1]}"
 [[ \$PREFIX == -* ]] && next_commands=\$next_options
-compadd -- \${=next_commands} || _files
+compadd -- \${=next_commands} || { compset -P 1 '(--*=|image:)'; _files; }
 END

@@ -6,11 +6,16 @@
 #include <sys/stat.h>
 
 #include "base/error.h"
+#include "base/memory.h"
 #include "base/numbers.h"
 #include "base/pool.h"
 #include "counts.h"
 #include "dataset/manifest.h"
 #include "start.h"
+
+enum {
+    LEAST_BYTES_PER_BYTE = 4 /* of Jansson's tree, for the text of a manifest */
+};
 
 static void skip_byte_order_mark(FILE *file) {
     int first = getc(file);
@@ -19,9 +24,15 @@ static void skip_byte_order_mark(FILE *file) {
 }
 
 static cw_status parse(manifest_file *manifest, FILE *file, cw_error *error) {
+    struct stat found;
+    if (fstat(fileno(file), &found) == 0)
+        TRY(memory_check(manifest->path, (double)found.st_size * LEAST_BYTES_PER_BYTE,
+                         "this machine", memory_available(), 0, error));
     skip_byte_order_mark(file);
     json_error_t fault;
     manifest->root = json_loadf(file, JSON_REJECT_DUPLICATES, &fault);
+    if (!manifest->root && !fault.text[0]) /* how Jansson says that memory ran out */
+        return FAIL(error, CW_ERROR_MEMORY, "%s is too large for the free memory", manifest->path);
     if (!manifest->root)
         return FAIL(error, CW_ERROR_INPUT, "%s, line %d: %s", manifest->path, fault.line,
                     fault.text);
@@ -171,7 +182,7 @@ static cw_status verify_file(void *context, int64_t index, int worker, cw_error 
     snprintf(path, sizeof path, "%.*s%s", slash ? (int)(slash - manifest->path) + 1 : 0,
              manifest->path, name);
     file_record record;
-    TRY(file_measure(path, &record, error));
+    TRY(file_measure(path, bytes, &record, error));
     if (record.bytes != bytes)
         return FAIL(error, CW_ERROR_INPUT, "%s is damaged: it has %" PRIu64 " bytes, not %" PRIu64,
                     path, record.bytes, bytes);

@@ -1,4 +1,5 @@
 /* The part of memory.h that asks nothing of the system. */
+#include <math.h>
 #include <stdio.h>
 
 #include "base/error.h"
@@ -11,6 +12,8 @@ typedef struct size_text {
 
 static size_text describe(double bytes) {
     static const char *const units[] = {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+    if (isinf(bytes)) /* a macrocell file can hold that many cells */
+        return (size_text){"over 10^300 B"};
     size_t unit = 0;
     for (; bytes >= 1024 && unit + 1 < COUNT_OF(units); unit++)
         bytes /= 1024;

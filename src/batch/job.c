@@ -8,6 +8,7 @@
 
 /* Of bytes and of generations. It is a double, as what it limits may not fit in 64 bits. */
 static const double LIMIT = 0x1p62;
+static const uint64_t MAX_GENERATIONS = UINT64_C(1) << 62;
 
 void cw_batch_job_init(cw_batch_job *job, size_t struct_size) {
     sized_init(job, struct_size, &(cw_batch_job){.generations = 1, .frames = 1, .every = 1},
@@ -24,7 +25,8 @@ static cw_status check_numbers(const batch_setup *setup, const cw_batch_job *job
                     job->type == CW_CELL_BIT ? "a bit" : "int8", most_states);
     if (job->every == 0)
         return FAIL(error, CW_ERROR_ARGUMENT, "frames must be at least 1 generation apart");
-    if ((double)job->generations + ((double)job->frames - 1) * (double)job->every > LIMIT)
+    if (job->generations > MAX_GENERATIONS ||
+        (job->frames > 1 && job->frames - 1 > (MAX_GENERATIONS - job->generations) / job->every))
         return FAIL(error, CW_ERROR_ARGUMENT, "too many generations: the limit is 2^62");
     if ((double)job->count * (double)job->frames * (double)batch_world_bytes(setup, job->type) >
         LIMIT)

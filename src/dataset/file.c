@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define XXH_STATIC_LINKING_ONLY
@@ -91,8 +92,14 @@ cw_status folder_put(folder *folder, const char *name, const void *bytes, size_t
 }
 
 /* `copy` may be NULL. */
-static cw_status read_through(const char *path, folder_file *copy, file_record *record,
-                              cw_error *error) {
+static cw_status read_through(const char *path, uint64_t expected, folder_file *copy,
+                              file_record *record, cw_error *error) {
+    struct stat found;
+    /* A device has the size 0, and may never end. */
+    if (stat(path, &found) == 0 && ((uint64_t)found.st_size != expected || !expected)) {
+        *record = (file_record){.bytes = (uint64_t)found.st_size};
+        return CW_OK;
+    }
     XXH64_state_t checksum;
     XXH64_reset(&checksum, 0);
     record->bytes = 0;
@@ -114,15 +121,15 @@ static cw_status read_through(const char *path, folder_file *copy, file_record *
     return got < 0 ? FAIL(error, CW_ERROR_IO, "cannot read %s: %s", path, strerror(cause)) : status;
 }
 
-cw_status file_measure(const char *path, file_record *record, cw_error *error) {
-    return read_through(path, NULL, record, error);
+cw_status file_measure(const char *path, uint64_t expected, file_record *record, cw_error *error) {
+    return read_through(path, expected, NULL, record, error);
 }
 
-cw_status folder_copy(folder *folder, const char *path, const char *name, file_record *record,
-                      cw_error *error) {
+cw_status folder_copy(folder *folder, const char *path, uint64_t expected, const char *name,
+                      file_record *record, cw_error *error) {
     folder_sync_on_commit(folder);
     folder_file *file;
-    cw_status status =
-        folder_file_open(folder, name, &file, error) ?: read_through(path, file, record, error);
+    cw_status status = folder_file_open(folder, name, &file, error)
+                           ?: read_through(path, expected, file, record, error);
     return finish(file, status, record, error);
 }

@@ -53,8 +53,8 @@ typedef struct file_record {
     uint64_t checksum; /* XXH64 */
 } file_record;
 
-/* Reads the file at `path`, and fills in its size and checksum. */
-cw_status file_measure(const char *path, file_record *record, cw_error *error);
+/* Fills in the size of the file at `path`, and its checksum only if that size is `expected`. */
+cw_status file_measure(const char *path, uint64_t expected, file_record *record, cw_error *error);
 
 /* Threads may write different files at once. */
 typedef struct folder_file folder_file;
@@ -71,8 +71,9 @@ cw_status folder_file_close(folder_file *file, cw_status status, file_record *re
 /* A whole small file. All such files are synced together, on commit. */
 cw_status folder_put(folder *folder, const char *name, const void *bytes, size_t size,
                      file_record *record, cw_error *error);
-/* The same for a copy of the file at `path`, of any size. */
-cw_status folder_copy(folder *folder, const char *path, const char *name, file_record *record,
-                      cw_error *error);
+/* The same for a copy of the file at `path`, of any size; as in file_measure, it is read only if
+ * that is `expected`. */
+cw_status folder_copy(folder *folder, const char *path, uint64_t expected, const char *name,
+                      file_record *record, cw_error *error);
 
 #endif

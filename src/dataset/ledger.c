@@ -155,7 +155,7 @@ static bool is_intact(const char *folder, const char *within, const file_record 
     char path[PATH_SIZE];
     snprintf(path, sizeof path, "%s/%s%s", folder, within, file->name);
     file_record found;
-    return file_measure(path, &found, NULL) == CW_OK && found.bytes == file->bytes &&
+    return file_measure(path, file->bytes, &found, NULL) == CW_OK && found.bytes == file->bytes &&
            found.checksum == file->checksum;
 }
 
@@ -257,7 +257,7 @@ static cw_status take_from_part(const ledger *ledger, const ledger_entry *entry,
     char path[PATH_SIZE];
     snprintf(path, sizeof path, "%s/%s", entry->part, entry->file.name);
     file_record copy;
-    TRY(folder_copy(ledger->folder, path, entry->file.name, &copy, error));
+    TRY(folder_copy(ledger->folder, path, entry->file.bytes, entry->file.name, &copy, error));
     if (copy.bytes != entry->file.bytes || copy.checksum != entry->file.checksum)
         return FAIL(error, CW_ERROR_INPUT, "%s is damaged: it does not match its checksum", path);
     return CW_OK;

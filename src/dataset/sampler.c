@@ -28,7 +28,7 @@ cw_status sampler_count_threads(const recipe *recipe, double extra_bytes, int *t
                     POOL_MAX_THREADS);
     double each = maker_plan_for(recipe).bytes + extra_bytes;
     uint64_t available = memory_available();
-    TRY(memory_check("making these samples", each, "memory", available, options->max_memory,
+    TRY(memory_check("making these samples", each, "this machine", available, options->max_memory,
                      error));
     /* Half is left to the batches. */
     double room = (double)MIN(available, options->max_memory ?: UINT64_MAX) / 2;

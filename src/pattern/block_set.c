@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 
-static const size_t MAX_BLOCKS = (size_t)1 << 31;
+static const size_t MAX_BLOCKS = (size_t)1 << 31, MOST_KEPT_BLOCKS = 1024;
 
 static size_t cell_bytes(const block_set *set) {
     return (size_t)set->planes * BLOCK_CELLS * sizeof(uint64_t);
@@ -90,6 +90,15 @@ cw_status block_set_send(const block_set *set, const block_sink *sink, cw_error 
             TRY(sink->put(sink->context, &block, error));
     }
     return CW_OK;
+}
+
+void block_set_clear(block_set *set) {
+    if (set->capacity == 0 || set->capacity > MOST_KEPT_BLOCKS) {
+        block_set_free(set);
+        return;
+    }
+    memset(set->slots, 0, 2 * set->capacity * sizeof *set->slots);
+    set->count = 0;
 }
 
 void block_set_free(block_set *set) {

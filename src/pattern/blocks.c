@@ -6,6 +6,8 @@
 #include "base/numbers.h"
 #include "pattern/block_set.h"
 
+static const double CELLS_ALWAYS_READ = 0x1p32;
+
 bool block_has_cells(const cell_block *block, int planes) {
     uint64_t any = 0;
     for (int plane = 0; plane < planes && !any; plane++)
@@ -37,15 +39,27 @@ typedef struct gatherer {
     kept_block *last; /* of the run before */
     uint64_t max_memory;
     const block_sink *sink;
+    double sent; /* blocks */
 } gatherer;
+
+/* A few lines can list more cells than could be read in a day, and HashLife would need no memory
+ * for them. So they count as the bits that they are. */
+static cw_status send_strip(gatherer *gatherer, cw_error *error) {
+    gatherer->sent += (double)gatherer->strip.count;
+    double cells = gatherer->sent * BLOCK_CELLS * BLOCK_CELLS;
+    if (cells > CELLS_ALWAYS_READ)
+        TRY(memory_check("at a bit for each cell, the pattern", cells / 8, "", UINT64_MAX,
+                         gatherer->max_memory, error));
+    return block_set_send(&gatherer->strip, gatherer->sink, error);
+}
 
 static cw_status gather_run(void *context, const cell_run *run, cw_error *error) {
     gatherer *gatherer = context;
     block_set *strip = &gatherer->strip;
     int64_t top = block_corner(run->y);
     if (gatherer->last && gatherer->last->y != top) {
-        TRY(block_set_send(strip, gatherer->sink, error));
-        block_set_free(strip);
+        TRY(send_strip(gatherer, error));
+        block_set_clear(strip);
         gatherer->last = NULL;
     }
     if (run->length > BLOCK_CELLS)
@@ -68,7 +82,7 @@ cw_status blocks_from_runs(const run_source *source, int planes, uint64_t max_me
                            const block_sink *sink, cw_error *error) {
     gatherer gatherer = {.strip.planes = planes, .max_memory = max_memory, .sink = sink};
     cw_status status = source->send(source->context, &(run_sink){gather_run, &gatherer}, error)
-                           ?: block_set_send(&gatherer.strip, sink, error);
+                           ?: send_strip(&gatherer, error);
     block_set_free(&gatherer.strip);
     return status;
 }

@@ -99,7 +99,7 @@ static cw_status push(sending *sending, uint32_t node, int64_t x) {
     if (sending->used == sending->capacity) {
         size_t capacity = 2 * sending->capacity + 64;
         if (capacity > 1 << 16)
-            TRY(memory_check("listing its cells", (double)capacity * sizeof(square), "memory",
+            TRY(memory_check("listing its cells", (double)capacity * sizeof(square), "this machine",
                              memory_available(), sending->max_memory, sending->error));
         square *grown = reallocarray(sending->rows, capacity, sizeof *grown);
         if (!grown)

@@ -27,7 +27,7 @@ set(wanted
     world/frames/activity world/frames/camera world/grid_soup world/options world/regions)
 set(unwanted
     kernel/batch pattern/source pattern/writer pattern/formats/macrocell_write pattern/shapes/image
-    render/gif render/png)
+    pattern/shapes/png_sieve render/gif render/png)
 foreach(names wanted unwanted)
   list(TRANSFORM ${names} REPLACE "(.+)" "${root}/src/\\1.c")
 endforeach()

@@ -9,6 +9,7 @@
 enum {
     FIRST_CAPACITY = 1 << 12,
     SMALL_BYTES = 1 << 24, /* not worth asking the system about */
+    MAX_SURPLUS_REPEATS = 1 << 24,
 };
 
 typedef struct held_run {
@@ -26,11 +27,12 @@ static int compare(const void *first, const void *second) {
 }
 
 /* Takes in a run that starts within `run` or just after it. */
-static bool absorb(held_run *run, const held_run *next) {
+static bool absorb(held_runs *held, held_run *run, const held_run *next) {
     int64_t length = MAX(end_of(run), end_of(next)) - run->x;
     if (next->y != run->y || next->state != run->state || next->x < run->x ||
         next->x > end_of(run) || length >> 56)
         return false;
+    held->repeated += (double)(MIN(end_of(run), end_of(next)) - next->x);
     run->length = (uint64_t)length & ((UINT64_C(1) << 56) - 1);
     return true;
 }
@@ -41,7 +43,7 @@ static void tidy(held_runs *held) {
     qsort(held->runs, held->count, sizeof *held->runs, compare);
     size_t kept = 1;
     for (size_t i = 1; i < held->count; i++)
-        if (!absorb(&held->runs[kept - 1], &held->runs[i]))
+        if (!absorb(held, &held->runs[kept - 1], &held->runs[i]))
             held->runs[kept++] = held->runs[i];
     held->count = kept;
     held->unsorted = false;
@@ -63,7 +65,7 @@ static cw_status make_room(held_runs *held, cw_error *error) {
                     (int64_t)held->count - world->width * world->height, world->width,
                     world->height);
     if (bytes > SMALL_BYTES)
-        TRY(memory_check("holding its cells", (double)bytes, "memory", memory_available(),
+        TRY(memory_check("holding its cells", (double)bytes, "this machine", memory_available(),
                          held->to->max_memory, error));
     held_run *runs = realloc(held->runs, bytes);
     if (!runs)
@@ -75,13 +77,19 @@ static cw_status make_room(held_runs *held, cw_error *error) {
 
 cw_status held_add(held_runs *held, cell_run run, cw_error *error) {
     held_run next = {run.x, run.y, (uint64_t)run.length & (2 * MAX_LIVE_RUN - 1), run.state};
-    if (held->count && absorb(&held->runs[held->count - 1], &next))
+    /* Repeats take no memory, so nothing else would stop a small gzip file full of them. */
+    if (held->repeated > held->listed - held->repeated + MAX_SURPLUS_REPEATS)
+        return FAIL(error, CW_ERROR_INPUT,
+                    "it lists the same cells again and again; the limit is 2^24 repeats, and one "
+                    "for each live cell");
+    held->listed += (double)run.length;
+    if (held->count && absorb(held, &held->runs[held->count - 1], &next))
         return CW_OK;
     if (held->count == held->capacity)
         TRY(make_room(held, error));
     held->unsorted |= held->count && compare(&held->runs[held->count - 1], &next) >= 0;
     /* After a sort, the last run may be another than the one just tried. */
-    if (!held->count || !absorb(&held->runs[held->count - 1], &next))
+    if (!held->count || !absorb(held, &held->runs[held->count - 1], &next))
         held->runs[held->count++] = next;
     return CW_OK;
 }

@@ -10,6 +10,7 @@ typedef struct held_runs {
     const destination *to;
     struct held_run *runs;
     size_t count, capacity;
+    double listed, repeated; /* live cells: all that were added, and those found to overlap */
     bool unsorted;
 } held_runs;
 

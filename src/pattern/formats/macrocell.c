@@ -78,8 +78,8 @@ static cw_status make_room(body *body, cw_error *error) {
     uint32_t capacity = 2 * body->count + 64;
     size_t each = sizeof(entry) + sizeof(quadtree_node) + 8 * (size_t)body->tree->planes;
     if (capacity > 1024)
-        TRY(memory_check("reading the file's nodes", (double)capacity * (double)each, "memory",
-                         memory_available(), body->max_memory, error));
+        TRY(memory_check("reading the file's nodes", (double)capacity * (double)each,
+                         "this machine", memory_available(), body->max_memory, error));
     entry *grown = reallocarray(body->entries, capacity, sizeof *grown);
     if (!grown)
         return FAIL_MEMORY(error);
@@ -212,6 +212,7 @@ static cw_status read_line(body *body, cw_error *error) {
     TRY(make_room(body, error));
     TRY((is_digit(*in->at) ? read_node : read_picture)(body, &body->entries[body->count], error));
     body->count++;
+    input_begin_gap(body->in);
     return CW_OK;
 }
 
@@ -235,9 +236,9 @@ static cw_status take_root(body *body, cw_error *error) {
 static cw_status read_body(body *body, const heading *heading, cw_error *error) {
     TRY(make_room(body, error));
     body->entries[body->count++] = (entry){0};
+    input_begin_gap(body->in);
     while (!scan_is_done(body->in)) {
         TRY(read_line(body, error));
-        input_begin_gap(body->in);
         const char *end = body->in->at + strcspn(body->in->at, "\n\x1A");
         if (*end == END_OF_DOS_FILE)
             break;

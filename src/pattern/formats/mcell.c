@@ -90,6 +90,7 @@ static cw_status read_state(body *body, int64_t count, cw_error *error) {
         return REFUSE(in, in->at, error, "state %d, but rule %s has states 0..%d", state,
                       rule->name, rule->states - 1);
     body->prefix = 0;
+    input_begin_gap(body->in);
     return held_add(&body->held, (cell_run){body->x, body->y, 0, count, (uint8_t)state}, error);
 }
 
@@ -137,6 +138,7 @@ static int64_t centring_shift(int64_t size, int64_t board) {
 
 static cw_status read_body(body *body, cw_error *error) {
     input *in = body->in;
+    input_begin_gap(in);
     while (!scan_is_done(in) && *in->at != '!') {
         if (*in->at == '#') {
             TRY(read_hash_line(in, error));

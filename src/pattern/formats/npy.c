@@ -183,8 +183,8 @@ static cw_status read_cells(input *in, const heading *heading, const destination
                             cw_error *error) {
     double bytes = heading->array.fortran_order ? item_count(heading) : (double)heading->width;
     if (bytes > INPUT_LOOKAHEAD)
-        TRY(memory_check("reading the array", bytes, "memory", memory_available(), to->max_memory,
-                         error));
+        TRY(memory_check("reading the array", bytes, "this machine", memory_available(),
+                         to->max_memory, error));
     uint8_t *states = calloc((size_t)bytes, 1);
     if (!states)
         return FAIL_MEMORY(error);

@@ -13,6 +13,7 @@ typedef struct picture {
     int64_t left, y; /* of the next row */
     int64_t margin;  /* without dots, blanks beyond this many are dead cells */
     int64_t width, bottom;
+    int64_t dots; /* since the last live cell */
 } picture;
 
 static cw_status read_corner(const input *in, const char *value, int64_t *x, int64_t *y,
@@ -65,8 +66,21 @@ static cw_status read_heading(input *in, heading *heading, cw_error *error) {
     }
 }
 
-static cw_status put_cell(picture *picture, int64_t column, cw_error *error) {
-    cell_run run = {picture->left + column, picture->y, 0, 1, 1};
+/* A picture spells out its empty space, so dots have a larger limit than other text without cells.
+ */
+static cw_status pass_dots(picture *picture, int64_t count, cw_error *error) {
+    input *in = picture->in;
+    in->gap_end += count - 1;
+    picture->dots += count;
+    return picture->dots > MAX_LIVE_RUN
+               ? REFUSE(in, in->at, error, "the dots without a live cell pass the limit of 2^32")
+               : CW_OK;
+}
+
+static cw_status put_cells(picture *picture, int64_t column, int64_t count, cw_error *error) {
+    cell_run run = {picture->left + column, picture->y, 0, count, 1};
+    picture->dots = 0;
+    input_begin_gap(picture->in);
     return picture->streams ? clip_put(picture->held.to->clip, run, error)
                             : held_add(&picture->held, run, error);
 }
@@ -87,13 +101,17 @@ static cw_status read_row(picture *picture, cw_error *error) {
             column += in->blanks;
             continue;
         }
+        int64_t count = in->at[1] == c ? (int64_t)strspn(in->at, (char[]){c, '\0'}) : 1;
         if (c == 'O' || c == '*' || c == 'o' || c == 'X' || c == 'x')
-            TRY(put_cell(picture, column, error));
-        else if (c != '.')
+            TRY(put_cells(picture, column, count, error));
+        else if (c == '.')
+            TRY(pass_dots(picture, count, error));
+        else
             return scan_refuse_character(in, in->at, "a picture has '.', and 'O' or '*'", error);
-        picture->width = MAX(picture->width, column + 1);
-        column++;
-        if (++in->at + 1 >= in->end)
+        column += count;
+        picture->width = MAX(picture->width, column);
+        in->at += count;
+        if (in->at + 1 >= in->end)
             TRY(input_fill(in, error));
     }
     picture->bottom = ++picture->y;
@@ -118,6 +136,7 @@ static cw_status read_line(picture *picture, cw_error *error) {
 
 static cw_status read_lines(picture *picture, cw_error *error) {
     input *in = picture->in;
+    input_begin_gap(in);
     while (!scan_is_done(in)) {
         TRY(read_line(picture, error));
         if (!scan_is_done(in))
@@ -167,6 +186,7 @@ static cw_status read_life105(input *in, const heading *heading, const destinati
 /* Life 1.06 has the heading of Life 1.05, and then a line "x y" for each live cell. */
 static cw_status read_coordinates(input *in, const heading *heading, held_runs *held,
                                   cw_error *error) {
+    input_begin_gap(in);
     while (!scan_is_done(in)) {
         const char *at = in->at;
         int64_t cell[2];
@@ -182,6 +202,7 @@ static cw_status read_coordinates(input *in, const heading *heading, held_runs *
                 return scan_refuse_character(in, in->at, "Life 1.06 has an x and a y a line",
                                              error);
             TRY(held_add(held, (cell_run){cell[0], cell[1], 0, 1, 1}, error));
+            input_begin_gap(in);
         }
         if (!scan_is_done(in))
             TRY(input_skip_line(in, error));

@@ -6,8 +6,11 @@
 
 #include "base/bits.h"
 #include "base/memory.h"
+#include "base/numbers.h"
+#include "pattern/shapes/png_sieve.h"
 
 enum {
+    MAX_SIDE = PNG_USER_WIDTH_MAX, /* libpng's */
     MAX_PIXELS = 1 << 26,
     HALF = 128, /* of a channel's range */
 };
@@ -22,7 +25,15 @@ typedef struct picture {
     bool cut_out; /* it has a transparent background, so its colours do not matter */
 } picture;
 
-static cw_status refuse_png(const png_image *png, FILE *file, cw_error *error) {
+static cw_status refuse_png(const png_image *png, const png_sieve *sieve, cw_error *error) {
+    FILE *file = sieve->file;
+    if (MAX(sieve->width, sieve->height) > MAX_SIDE)
+        return FAIL(error, CW_ERROR_MEMORY,
+                    "a picture of %ux%u is too large: the limit is %d pixels a side", sieve->width,
+                    sieve->height, MAX_SIDE);
+    if (sieve->is_past_limit)
+        return FAIL(error, CW_ERROR_MEMORY,
+                    "it unzips to more than its pixels; the limit is 16 MiB more");
     if (ferror(file))
         return FAIL(error, CW_ERROR_IO, "%s", strerror(errno));
     if (feof(file))
@@ -30,10 +41,10 @@ static cw_status refuse_png(const png_image *png, FILE *file, cw_error *error) {
     return FAIL(error, CW_ERROR_INPUT, "cannot be read as a PNG picture: %s", png->message);
 }
 
-static cw_status decode(png_image *png, FILE *file, uint64_t max_memory, picture *picture,
-                        cw_error *error) {
-    if (!png_image_begin_read_from_stdio(png, file))
-        return refuse_png(png, file, error);
+static cw_status decode(png_image *png, FILE *stream, const png_sieve *sieve, uint64_t max_memory,
+                        picture *picture, cw_error *error) {
+    if (!png_image_begin_read_from_stdio(png, stream))
+        return refuse_png(png, sieve, error);
     picture->width = png->width;
     picture->height = png->height;
     if (picture->width * picture->height > MAX_PIXELS)
@@ -51,7 +62,7 @@ static cw_status decode(png_image *png, FILE *file, uint64_t max_memory, picture
     png->flags |= PNG_IMAGE_FLAG_16BIT_sRGB;
     return png_image_finish_read(png, NULL, picture->pixels, 0, NULL)
                ? CW_OK
-               : refuse_png(png, file, error);
+               : refuse_png(png, sieve, error);
 }
 
 static cw_status load(const char *path, uint64_t max_memory, picture *picture, cw_error *error) {
@@ -59,8 +70,13 @@ static cw_status load(const char *path, uint64_t max_memory, picture *picture, c
     if (!file)
         return FAIL(error, CW_ERROR_IO, "%s", strerror(errno));
     png_image png = {.version = PNG_IMAGE_VERSION};
-    cw_status status = decode(&png, file, max_memory, picture, error);
+    png_sieve sieve = {.file = file};
+    FILE *stream = png_sieve_open(&sieve);
+    cw_status status =
+        stream ? decode(&png, stream, &sieve, max_memory, picture, error) : FAIL_MEMORY(error);
     png_image_free(&png);
+    if (stream)
+        fclose(stream);
     if (file != stdin)
         fclose(file);
     return status;
