@@ -12,6 +12,7 @@ import frame_tables
 import life_tables
 import mpi_tables
 import plane_tables
+import scaling_tables
 from measuring import Bench, output_of
 
 
@@ -35,6 +36,7 @@ TABLES: dict[str, Callable[[Bench], None]] = {
     "ants": ant_tables.census,
     "ant-studies": ant_tables.studies,
     "ant-lanes": ant_tables.lanes,
+    "scaling": scaling_tables.scaling,
     "mpi": mpi_tables.mpi,
     "wgsl": wgsl,
 }
