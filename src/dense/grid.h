@@ -14,7 +14,8 @@
 typedef struct tile_shape {
     int rows_per_thread;
     int threads;
-    int lanes; /* threads side by side */
+    int lanes;   /* threads side by side */
+    bool ribbon; /* the tiles follow each other with no halo between them */
 } tile_shape;
 
 enum {

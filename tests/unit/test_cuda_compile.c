@@ -32,7 +32,9 @@ static void dense_kernels(void **state) {
     compile_and_free(source, architecture);
     /* Each shape for one architecture, as they differ only in their sizes. */
     for (int shape = third_of(architecture); shape < case_count(plan_shape_count); shape += 3) {
-        assert_ok(variant_tiles_source(&life, &plan_shapes[shape], &source, &error));
+        tile_shape tile = plan_shapes[shape];
+        tile.ribbon = shape % 2 == 0;
+        assert_ok(variant_tiles_source(&life, &tile, &source, &error));
         compile_and_free(source, architecture);
     }
     variant_free(&life);

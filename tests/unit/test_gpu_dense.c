@@ -53,6 +53,7 @@ static void widths_around_groups_and_tiles(void **state) {
         dense_case test = life_case(&dice, width, roll(&dice, 1, 12));
         test.setup.tile = plan_shapes[plan_shape_count / 2];
         test.setup.tile.lanes = lanes;
+        test.setup.tile.ribbon = i % 5 < 2;
         test.setup.depth = i % 4 ? (int)roll(&dice, 1, 9) : PLAN_MAX_DEPTH;
         test.calls[1] = (uint64_t)(test.setup.depth + roll(&dice, 0, 5));
         check(&test);
@@ -73,6 +74,30 @@ static void heights_around_tiles_of_every_shape(void **state) {
         test.setup.tile = shape;
         test.setup.depth = (int)depth;
         test.calls[1] = (uint64_t)roll(&dice, depth, 3 * depth);
+        check(&test);
+    }
+}
+
+/* Few multiprocessors make long stretches, which pass from one column to the next. */
+static void ribbons_of_every_shape(void **state) {
+    (void)state;
+    dice dice = {.seed = 7};
+    for (int i = 0; i < MAX(case_count(200), plan_shape_count); i++) {
+        const gpu_limits card = {.multiprocessors = (int)roll(&dice, 1, 5),
+                                 .shared_per_block = 64 << 10,
+                                 .clock_hz = i % 7 ? 1e9 : 1e6,
+                                 .blocks_can_meet = i % 5};
+        tile_shape shape = plan_shapes[i % plan_shape_count];
+        shape.lanes = 2 << roll(&dice, 0, 4);
+        shape.ribbon = true;
+        int64_t width = roll(&dice, 1, 128L * 3 * MIN(shape.lanes - 1, 3));
+        int64_t rows = (int64_t)shape.threads / shape.lanes * shape.rows_per_thread;
+        dense_case test = life_case(&dice, i % 3 ? width : round_up(width, 128),
+                                    roll(&dice, 1, MIN(5 * rows, 80000 / width)));
+        test.setup.pretended_gpu = &card;
+        test.setup.tile = shape;
+        test.setup.depth = (int)roll(&dice, 1, i % 8 ? 9 : PLAN_MAX_DEPTH);
+        test.calls[1] = (uint64_t)roll(&dice, test.setup.depth, 2L * test.setup.depth + 1);
         check(&test);
     }
 }
@@ -165,6 +190,7 @@ int main(void) {
         cmocka_unit_test(tiny_worlds_in_a_warp_and_in_tiles),
         cmocka_unit_test(widths_around_groups_and_tiles),
         cmocka_unit_test(heights_around_tiles_of_every_shape),
+        cmocka_unit_test(ribbons_of_every_shape),
         cmocka_unit_test(as_planned_for_small_cards),
         cmocka_unit_test(random_rules),
         cmocka_unit_test(large_worlds_as_planned),

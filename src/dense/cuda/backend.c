@@ -38,7 +38,8 @@ static cw_status load_kernel(cuda_grid *grid, const kernel_variant *variant, cw_
         const tile_shape *shape = &grid->plan.shape;
         TRY(variant_tiles_source(variant, shape, &source, error));
         status = gpu_load_kernel(gpu, source, "step_tiles", shape->threads,
-                                 plan_shared_bytes(variant, shape), &grid->kernel, error);
+                                 plan_shared_bytes(variant, shape, grid->plan.depth), &grid->kernel,
+                                 error);
     }
     free(source);
     return status;
@@ -89,12 +90,12 @@ static cw_status advance_tiles(cuda_grid *grid, uint64_t wanted, progress *progr
     gpu_limits *limits = &grid->store.limits;
     dense_launch *launch = &grid->launch;
     int depth = (int)MIN(wanted, (uint64_t)grid->plan.depth);
-    tiling tiling = plan_tiling(&grid->store.base.setup.topology, &grid->plan.shape, depth);
+    tiling tiling = plan_tiling(&grid->store.base.setup.topology, &grid->plan.shape, depth, limits);
     int64_t generations_in_time =
         (int64_t)(CUDA_LAUNCH_SECONDS / grid->plan.seconds_per_tile_generation);
     if (tiling.halo == 0)
         depth = (int)MIN(wanted, (uint64_t)MAX(generations_in_time, 1));
-    int64_t waves_in_time = MAX(1, generations_in_time / depth);
+    int64_t waves_in_time = MAX(1, generations_in_time / depth / tiling.stretch_tiles);
     int64_t passes = waves_in_time / ceil_div(tiling.count, limits->multiprocessors);
     if (!limits->blocks_can_meet && tiling.count > 1)
         passes = 1;
@@ -104,6 +105,9 @@ static cw_status advance_tiles(cuda_grid *grid, uint64_t wanted, progress *progr
     launch->halo = tiling.halo;
     launch->lanes = grid->plan.shape.lanes;
     launch->tiles_across = (int)tiling.across;
+    launch->stretch_tiles = tiling.stretch_tiles;
+    launch->spoilt_rows = tiling.spoilt_rows;
+    launch->column_rows = tiling.column_rows;
     passes = ceil_div(launch->generations, depth);
 
     int64_t tiles_in_time = waves_in_time * limits->multiprocessors;

@@ -7,10 +7,12 @@
 #include "dense/cuda/tile_launch.cuh"
 
 /* The largest hold as many cells as fit in a block's 65,536 registers without spilling. */
-const tile_shape plan_shapes[] = {{2, 128, 0},  {4, 128, 0},  {4, 256, 0},  {6, 256, 0},
-                                  {4, 384, 0},  {8, 256, 0},  {8, 384, 0},  {12, 256, 0},
-                                  {16, 256, 0}, {12, 384, 0}, {14, 384, 0}, {18, 384, 0},
-                                  {24, 384, 0}, {40, 256, 0}};
+#define SHAPE(rows, threads)                                                                       \
+    { rows, threads, 0, false }
+const tile_shape plan_shapes[] = {SHAPE(2, 128),  SHAPE(4, 128),  SHAPE(4, 256),  SHAPE(6, 256),
+                                  SHAPE(4, 384),  SHAPE(8, 256),  SHAPE(8, 384),  SHAPE(12, 256),
+                                  SHAPE(16, 256), SHAPE(12, 384), SHAPE(14, 384), SHAPE(18, 384),
+                                  SHAPE(24, 384), SHAPE(40, 256)};
 const int plan_shape_count = (int)COUNT_OF(plan_shapes);
 
 /* The cost model, in clock cycles of one multiprocessor. */
@@ -20,19 +22,24 @@ static const double CYCLES_PER_TILE = 1500;
 static const double CYCLES_PER_GROUP_MOVED = 1.2;
 static const double CYCLES_PER_MEETING = 2000;
 static const double CYCLES_PER_DRAW = 2000, CYCLES_PER_FLIP = 2;
-static const double SLOWDOWN_WITH_FEW_WARPS = 1.04; /* under three per scheduler */
+static const double SLOWDOWN_WITH_FEW_WARPS = 1.04; /* under three per scheduler, and no ribbon */
 
 /* What a thread needs besides its cells. */
 static const int WORKING_REGISTERS = 72, WORKING_REGISTERS_NOISY = 16, WORKING_REGISTERS_ZONED = 46;
 static const int STATIC_SHARED_BYTES = 16;
 static const double MOST_GATES_UNROLLED = 2400;
+/* Keeps a stretch within the time of a launch. */
+static const int64_t MOST_STRETCH_TILES = 64;
 
 static int tile_rows(const tile_shape *shape) {
     return shape->threads / shape->lanes * shape->rows_per_thread;
 }
 
-int plan_shared_bytes(const kernel_variant *variant, const tile_shape *shape) {
+int plan_shared_bytes(const kernel_variant *variant, const tile_shape *shape, int depth) {
     const int turns = 2, outer_rows = 2, halves = 2, group_bytes = GROUP_CELLS / 8;
+    if (shape->ribbon)
+        return (turns * (shape->threads - shape->lanes) + (depth + 2) * shape->lanes) *
+               (outer_rows * halves + variant->planes) * group_bytes;
     int flips = shape->threads * (shape->rows_per_thread * group_bytes + (int)sizeof(unsigned)) +
                 NOISE_PLAN_BYTES;
     return turns * outer_rows * halves * (shape->threads + 2 * WARP) * group_bytes +
@@ -45,8 +52,7 @@ static double gates_per_word(const kernel_variant *variant) {
 }
 
 /* Whether the cells fit in the registers, and the code in the instruction cache. */
-static bool suits(const kernel_variant *variant, const tile_shape *shape,
-                  const gpu_limits *limits) {
+static bool suits(const kernel_variant *variant, const tile_shape *shape) {
     int rows = shape->rows_per_thread, words = rows * GROUP_WORDS;
     int registers = words * variant->planes + WORKING_REGISTERS;
     if (variant->zoned)
@@ -55,18 +61,35 @@ static bool suits(const kernel_variant *variant, const tile_shape *shape,
     else if (variant->zones.noise_count)
         registers += WORKING_REGISTERS_NOISY;
     return registers <= MIN(255, 65536 / shape->threads) &&
-           words * gates_per_word(variant) <= MOST_GATES_UNROLLED &&
-           plan_shared_bytes(variant, shape) + STATIC_SHARED_BYTES <= limits->shared_per_block;
+           words * gates_per_word(variant) <= MOST_GATES_UNROLLED;
 }
 
-tiling plan_tiling(const topology *topology, const tile_shape *shape, int depth) {
+/* The shortest stretches that fill whole waves of multiprocessors. */
+static tiling cut_ribbon(const topology *topology, const tile_shape *shape, int depth,
+                         int64_t across, int64_t multiprocessors) {
+    const int64_t spoilt = round_up(2L * depth, shape->rows_per_thread), tile = tile_rows(shape);
+    const int64_t column = round_up(topology->height + 2L * depth, shape->rows_per_thread);
+    const int64_t rows = MAX(1, across * column - spoilt);
+    const int64_t waves = ceil_div(rows, multiprocessors * (MOST_STRETCH_TILES * tile - spoilt));
+    const int64_t tiles = ceil_div(ceil_div(rows, multiprocessors * waves) + spoilt, tile);
+    return (tiling){depth,      across,      ceil_div(rows, tiles * tile - spoilt),
+                    (int)tiles, (int)spoilt, (int)column};
+}
+
+tiling plan_tiling(const topology *topology, const tile_shape *shape, int depth,
+                   const gpu_limits *limits) {
     int64_t across = ceil_div(ceil_div(topology->width, GROUP_CELLS), shape->lanes - 1);
+    if (shape->ribbon)
+        return cut_ribbon(topology, shape, depth, across, limits->multiprocessors);
+    tiling tiling = {depth, across, across, .stretch_tiles = 1};
     int64_t kept_rows = tile_rows(shape) - 2 * depth;
     if (topology->kind != TOPOLOGY_PLANE)
-        return (tiling){depth, across, across * ceil_div(topology->height, kept_rows)};
-    if (topology->height <= tile_rows(shape))
-        return (tiling){across > 1 ? depth : 0, across, across};
-    return (tiling){depth, across, across * ceil_div(topology->height - 2L * depth, kept_rows)};
+        tiling.count *= ceil_div(topology->height, kept_rows);
+    else if (topology->height > tile_rows(shape))
+        tiling.count *= ceil_div(topology->height - 2L * depth, kept_rows);
+    else if (across == 1)
+        tiling.halo = 0;
+    return tiling;
 }
 
 static double generation_cycles(const tile_shape *shape, const kernel_variant *variant) {
@@ -77,45 +100,72 @@ static double generation_cycles(const tile_shape *shape, const kernel_variant *v
             MIN(variant->zones_across, 1 + 0.5 * shape->lanes * GROUP_CELLS / variant->zone_width);
     if (variant->zones.noise_count)
         cycles += CYCLES_PER_DRAW + CYCLES_PER_FLIP * variant->zones.most_noise * words * WARP;
-    return cycles * (shape->threads < 384 ? SLOWDOWN_WITH_FEW_WARPS : 1) + CYCLES_PER_BARRIER;
+    return cycles * (shape->threads < 384 && !shape->ribbon ? SLOWDOWN_WITH_FEW_WARPS : 1) +
+           CYCLES_PER_BARRIER;
 }
 
 static double world_generation_cycles(const topology *topology, const tile_shape *shape, int depth,
                                       const kernel_variant *variant, const gpu_limits *limits) {
-    tiling tiling = plan_tiling(topology, shape, depth);
+    tiling tiling = plan_tiling(topology, shape, depth, limits);
     if (tiling.halo == 0)
         return generation_cycles(shape, variant);
     double moving =
         CYCLES_PER_TILE + CYCLES_PER_GROUP_MOVED * shape->threads * shape->rows_per_thread;
     double waves = (double)ceil_div(tiling.count, limits->multiprocessors);
-    return waves * (generation_cycles(shape, variant) + moving / depth) +
+    if (variant->zoned) /* tiles differ in cost, and the last to start may be the slowest */
+        waves = MAX(1, (double)tiling.count / limits->multiprocessors) + 1;
+    return waves * tiling.stretch_tiles * (generation_cycles(shape, variant) + moving / depth) +
            CYCLES_PER_MEETING / depth;
+}
+
+typedef struct search {
+    const dense_setup *setup;
+    const kernel_variant *variant;
+    const gpu_limits *limits;
+    tile_plan best;
+    double least_cycles;
+} search;
+
+static void try_depths(search *search, const tile_shape *shape) {
+    const dense_setup *setup = search->setup;
+    const kernel_variant *variant = search->variant;
+    int deepest = variant->twisted ? 1 : PLAN_MAX_DEPTH;
+    if (!shape->ribbon)
+        deepest = MIN(deepest, (tile_rows(shape) - 1) / 2);
+    while (deepest && plan_shared_bytes(variant, shape, deepest) + STATIC_SHARED_BYTES >
+                          search->limits->shared_per_block)
+        deepest--;
+    deepest = MIN(deepest, setup->depth ?: deepest);
+    for (int depth = setup->depth ? MAX(deepest, 1) : 1; depth <= deepest; depth++) {
+        double cycles =
+            world_generation_cycles(&setup->topology, shape, depth, variant, search->limits);
+        if (cycles < search->least_cycles) {
+            search->least_cycles = cycles;
+            search->best = (tile_plan){
+                *shape, depth, generation_cycles(shape, variant) / search->limits->clock_hz};
+        }
+    }
+}
+
+static void try_widths(search *search, tile_shape shape, bool ribbon) {
+    shape.ribbon = ribbon && variant_suits_a_ribbon(search->variant);
+    for (shape.lanes = 2; shape.lanes <= WARP; shape.lanes *= 2)
+        if (!search->setup->tile.lanes || shape.lanes == search->setup->tile.lanes)
+            try_depths(search, &shape);
 }
 
 tile_plan plan_tiles(const dense_setup *setup, const kernel_variant *variant,
                      const gpu_limits *limits) {
-    const bool fixed = setup->tile.threads;
-    tile_plan best = {0};
-    double least_cycles = INFINITY;
-    for (int i = 0; i < (fixed ? 1 : plan_shape_count); i++) {
-        tile_shape shape = fixed ? setup->tile : plan_shapes[i];
-        if (!fixed && i > 0 && !suits(variant, &shape, limits))
+    search search = {setup, variant, limits, .least_cycles = INFINITY};
+    if (setup->tile.threads)
+        try_widths(&search, setup->tile, setup->tile.ribbon);
+    if (search.best.depth)
+        return search.best;
+    for (int i = 0; i < plan_shape_count; i++) {
+        if (i > 0 && !suits(variant, &plan_shapes[i]))
             continue;
-        for (shape.lanes = 2; shape.lanes <= WARP; shape.lanes *= 2) {
-            if (setup->tile.lanes && shape.lanes != setup->tile.lanes)
-                continue;
-            int deepest = MIN(variant->twisted ? 1 : PLAN_MAX_DEPTH, (tile_rows(&shape) - 1) / 2);
-            int first = setup->depth ? MIN(setup->depth, deepest) : 1;
-            for (int depth = first; depth <= (setup->depth ? first : deepest); depth++) {
-                double cycles =
-                    world_generation_cycles(&setup->topology, &shape, depth, variant, limits);
-                if (cycles < least_cycles) {
-                    least_cycles = cycles;
-                    best = (tile_plan){shape, depth,
-                                       generation_cycles(&shape, variant) / limits->clock_hz};
-                }
-            }
-        }
+        try_widths(&search, plan_shapes[i], false);
+        try_widths(&search, plan_shapes[i], true);
     }
-    return best;
+    return search.best;
 }

@@ -27,16 +27,21 @@ inline word cells_inside(const dense_launch &world, int group, int w) {
     return group < 0 ? 0 : first_cells(w, world.width - min(group, world.groups) * GROUP_CELLS);
 }
 
+/* All but the rows. */
+inline place place_in_column(const dense_launch &world, int column) {
+    const int lane = threadIdx.x & (world.lanes - 1);
+    place at;
+    at.tile_left = column * (world.lanes - 1);
+    at.is_halo = lane == 0;
+    at.high_group = at.tile_left + lane - 1;
+    at.low_group = at.is_halo ? at.tile_left + world.lanes - 1 : at.high_group;
+    return at;
+}
+
 inline place find_place(const dense_launch &world, long long tile) {
     const int tile_rows = THREADS / world.lanes * ROWS, kept_rows = tile_rows - 2 * world.halo;
-    const int lane = threadIdx.x & (world.lanes - 1);
     const int down = tile / world.tiles_across;
-    const int left = (tile - (long long)down * world.tiles_across) * (world.lanes - 1);
-
-    place at;
-    at.is_halo = lane == 0;
-    at.high_group = left + lane - 1;
-    at.low_group = at.is_halo ? left + world.lanes - 1 : at.high_group;
+    place at = place_in_column(world, tile - (long long)down * world.tiles_across);
     at.first_kept = down * kept_rows;
     at.end_kept = at.first_kept + kept_rows;
     int top = at.first_kept - world.halo;
@@ -48,7 +53,6 @@ inline place find_place(const dense_launch &world, long long tile) {
         at.first_kept += down ? world.halo : 0;
     }
     at.end_kept = min(at.end_kept, world.height);
-    at.tile_left = left;
     at.tile_top = top;
     at.top = top + threadIdx.x / world.lanes * ROWS;
     return at;

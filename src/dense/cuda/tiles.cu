@@ -1,29 +1,8 @@
 /* A 2D world of any size, in tiles. A block holds a tile in its registers for a pass of up to 64
- * generations, and gives up a halo round it in exchange.
+ * generations, and gives up a halo round it in exchange, or on a ribbon only at its sides.
  *
  * The host defines what the kernel is specialised for (variant.c), and puts the tile_*.cuh files
  * before this one. */
-
-/* Clears what lies beyond the world's right and bottom edges. */
-inline void clip(const dense_launch &world, const place &at, thread_cells &cells) {
-    word inside[GROUP_WORDS];
-    UNROLL
-    for (int w = 0; w < GROUP_WORDS; w++) {
-        inside[w] = cells_inside(world, at.low_group, w) | (at.is_halo ? HIGH_HALF : 0);
-    }
-    const int rows_inside = world.height - at.top;
-    UNROLL
-    for (int r = 0; r < ROWS; r++) {
-        const word row_inside = (r - rows_inside) >> 31;
-        UNROLL
-        for (int w = 0; w < GROUP_WORDS; w++) {
-            UNROLL
-            for (word &digit : cells[r][w]) {
-                digit = gate<0x80>(digit, inside[w], row_inside);
-            }
-        }
-    }
-}
 
 inline void step_tile(const dense_launch &world, const uint4 *from, uint4 *to, long long tile,
                       unsigned long long generation, int generations, int &turn) {
@@ -31,18 +10,9 @@ inline void step_tile(const dense_launch &world, const uint4 *from, uint4 *to, l
     thread_cells cells;
     load_tile(world, from, at, cells);
 
-    const int lane = threadIdx.x % WARP, ring = world.lanes - 1;
-    const bool joined = TWISTED || world.wraps || at.is_halo;
-    const bool at_right_edge = at.low_group == world.groups - 1;
-    const sides side = {
-        (lane & ~ring) | ((lane - 1) & ring),
-        (lane & ~ring) | ((lane + 1) & ring),
-        joined || at.low_group != 0 ? ONE : 0,
-        joined || !at_right_edge ? ONE : 0,
-    };
-    const bool ragged = at_right_edge && world.width % GROUP_CELLS;
-    const bool must_clip =
-        __any_sync(ALL_LANES, ragged || (!world.wraps && at.top + ROWS > world.height));
+    const sides side = find_sides(world, at);
+    const bool must_clip = __any_sync(
+        ALL_LANES, is_ragged(world, at) || (!world.wraps && at.top + ROWS > world.height));
 
     if (NOISY && threadIdx.x < WARP)
         plan_noise(world, at.tile_left, at.tile_top);
@@ -51,9 +21,9 @@ inline void step_tile(const dense_launch &world, const uint4 *from, uint4 *to, l
         zones.find(world, at);
 
     /* Past a seam lie real cells, which must go only before they are stored. */
-    const int stretch = must_clip && !world.wraps ? 1 : generations;
-    _Pragma("unroll 1") for (int done = 0; done < generations; done += stretch) {
-        _Pragma("unroll 1") for (int i = 0; i < stretch; i++, generation++, turn ^= 1) {
+    const int unclipped = must_clip && !world.wraps ? 1 : generations;
+    _Pragma("unroll 1") for (int done = 0; done < generations; done += unclipped) {
+        _Pragma("unroll 1") for (int i = 0; i < unclipped; i++, generation++, turn ^= 1) {
             exchange &outer_rows = shared->exchanges[turn];
             if constexpr (ZONED)
                 step_by_zones(world, at, zones, generation % 2, cells, side, outer_rows);
@@ -83,7 +53,7 @@ inline void step_tile(const dense_launch &world, const uint4 *from, uint4 *to, l
 
 extern "C" __global__ void __launch_bounds__(THREADS, 1)
     step_tiles(GRID_CONSTANT const dense_launch world) {
-    constexpr int bytes = 2 * sizeof(exchange) + (NOISY ? sizeof(tile_flips) : 0);
+    constexpr int bytes = RIBBON ? 0 : 2 * sizeof(exchange) + (NOISY ? sizeof(tile_flips) : 0);
     for (int i = threadIdx.x; i < bytes / sizeof(uint4); i += THREADS)
         ((uint4 *)shared)[i] = {};
     __syncthreads();
@@ -102,8 +72,11 @@ extern "C" __global__ void __launch_bounds__(THREADS, 1)
         for (long long tile = world.first_tile + blockIdx.x; tile < world.end_tile; slot ^= 1) {
             if (threadIdx.x == 0)
                 tickets[slot] = atomicAdd((unsigned *)world.counters + TICKETS, 1) - first_ticket;
-            step_tile(world, from, to, tile, world.first_generation + pass * world.depth,
-                      min(left, world.depth), turn);
+            const unsigned long long generation = world.first_generation + pass * world.depth;
+            if constexpr (RIBBON)
+                step_stretch(world, from, to, tile, generation, min(left, world.depth), turn);
+            else
+                step_tile(world, from, to, tile, generation, min(left, world.depth), turn);
             tile = world.first_tile + gridDim.x + tickets[slot];
         }
     }

@@ -10,8 +10,8 @@
 extern const char base_philox_cuh[], pattern_noise_cuh[], rule_seams_cuh[], dense_zones_cuh[],
     dense_cuda_launch_cuh[], dense_cuda_tile_launch_cuh[], dense_cuda_gates_cuh[],
     dense_cuda_states_cuh[], dense_cuda_tile_io_cuh[], dense_cuda_tile_zones_cuh[],
-    dense_cuda_tile_noise_cuh[], dense_cuda_tile_step_cuh[], dense_cuda_tiles_cu[],
-    dense_cuda_warp_cu[];
+    dense_cuda_tile_noise_cuh[], dense_cuda_tile_step_cuh[], dense_cuda_tile_edges_cuh[],
+    dense_cuda_tile_ribbon_cuh[], dense_cuda_tiles_cu[], dense_cuda_warp_cu[];
 
 cw_status variant_make(const dense_setup *setup, kernel_variant *variant, cw_error *error) {
     variant->circuits = NULL;
@@ -53,6 +53,10 @@ bool variant_suits_a_warp(const kernel_variant *variant) {
            variant->zones.rule_count == 1 && !variant->zones.noise_count;
 }
 
+bool variant_suits_a_ribbon(const kernel_variant *variant) {
+    return !variant->zoned && !variant->zones.noise_count && !variant->twisted;
+}
+
 static text begin(const kernel_variant *variant) {
     text source = {0};
     text_append(&source, "%s%s%s%s", rule_seams_cuh, dense_cuda_launch_cuh,
@@ -85,10 +89,13 @@ cw_status variant_tiles_source(const kernel_variant *variant, const tile_shape *
     text_append(&source, "constexpr bool OF_ROW_SUMS = %d, ZONED = %d, NOISY = %d, TWISTED = %d;\n",
                 variant->form == CIRCUIT_OF_ROW_SUMS, variant->zoned, zones->noise_count > 0,
                 variant->twisted);
-    const char *const parts[] = {
-        base_philox_cuh,          pattern_noise_cuh,         dense_zones_cuh,
-        dense_cuda_states_cuh,    dense_cuda_tile_io_cuh,    dense_cuda_tile_zones_cuh,
-        dense_cuda_tile_step_cuh, dense_cuda_tile_noise_cuh, dense_cuda_tiles_cu};
+    text_append(&source, "constexpr bool RIBBON = %d;\n", shape->ribbon);
+    const char *const parts[] = {base_philox_cuh,           pattern_noise_cuh,
+                                 dense_zones_cuh,           dense_cuda_states_cuh,
+                                 dense_cuda_tile_io_cuh,    dense_cuda_tile_zones_cuh,
+                                 dense_cuda_tile_step_cuh,  dense_cuda_tile_noise_cuh,
+                                 dense_cuda_tile_edges_cuh, dense_cuda_tile_ribbon_cuh,
+                                 dense_cuda_tiles_cu};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         text_append(&source, "%s", parts[i]);
     return text_finish(&source, finished, error);
