@@ -41,7 +41,12 @@ typedef struct bit_place {
     int bit;
 } bit_place;
 
-bit_place row_locate(const row_layout *layout, int64_t x);
+static inline bit_place row_locate(const row_layout *layout, int64_t x) {
+    const uint32_t vectors = (uint32_t)layout->vectors, lanes = (uint32_t)layout->lanes;
+    uint32_t round = (uint32_t)x / vectors; /* narrow divisions are much quicker */
+    return (bit_place){(int64_t)((uint32_t)x % vectors) * lanes + (round & (lanes - 1)),
+                       (int)(round >> __builtin_ctz(lanes))};
+}
 
 typedef struct row_rule row_rule;
 

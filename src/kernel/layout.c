@@ -24,13 +24,6 @@ row_layout row_layout_make(int64_t width, int lanes, bool wraps) {
     return layout;
 }
 
-bit_place row_locate(const row_layout *layout, int64_t x) {
-    const uint32_t vectors = (uint32_t)layout->vectors, lanes = (uint32_t)layout->lanes;
-    uint32_t round = (uint32_t)x / vectors; /* narrow divisions are much quicker */
-    return (bit_place){(int64_t)((uint32_t)x % vectors) * lanes + (round & (lanes - 1)),
-                       (int)(round >> __builtin_ctz(lanes))};
-}
-
 static void transpose(uint64_t block[64]) {
     uint64_t mask = UINT64_C(0xffffffff);
 #pragma GCC unroll 6

@@ -16,8 +16,10 @@ static const int64_t MIN_ROWS_PER_THREAD = 16;
 /* Keeps a task to a fraction of a second, so that a cancellation is soon noticed. */
 static const int64_t MAX_UPDATES_PER_TASK = INT64_C(1) << 32;
 static const int64_t MAX_PASSES_PER_JOB = 256;
-/* A band computes `depth` extra rows a generation on average, so it should be much taller. */
-static const int64_t BAND_ROWS_PER_DEPTH = 20;
+/* A band computes `depth` extra rows a generation on average, so it should be much taller; but
+ * bringing it from another core's cache costs several generations, so the depth should not be
+ * small. */
+static const int64_t BAND_ROWS_PER_DEPTH = 13;
 /* Spare bands let a fast thread go on while a slow one finishes. */
 static const int64_t BANDS_PER_THREAD = 2;
 

@@ -3,12 +3,15 @@
 #include <string.h>
 
 #include "base/numbers.h"
+#include "dense/cpu/flips.h"
 #include "dense/cpu/seams.h"
 
 enum {
     CACHE_LINE = 64,
     MAX_SLOTS = 2 * PIPELINE_MAX_DEPTH + PIPELINE_MAX_CHUNK,
 };
+
+_Static_assert((int)PIPELINE_MAX_CHUNK <= (int)FLIPS_MAX_ROWS, "a chunk gets its noise at once");
 
 typedef struct rows {
     int64_t first, end;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/numbers.h"
+#include "dense/cpu/flips.h"
 
 static int64_t ghosted_words(const row_layout *layout) {
     return (KERNEL_GHOSTS_BEFORE + layout->vectors + KERNEL_GHOSTS_AFTER) * layout->lanes;
@@ -66,31 +67,6 @@ static void find_live_cells(const stepper *stepper, const strip *strip, int pari
         step_by_blending(stepper, strip, parity, MIN(2, count - done), rows + done, scratch);
 }
 
-typedef struct flipping {
-    const stepper *stepper;
-    uint64_t *const *rows;
-    int64_t left;
-} flipping;
-
-static void flip_cell(void *context, int64_t x, int64_t y) {
-    const flipping *flipping = context;
-    const cpu_store *store = flipping->stepper->store;
-    const bit_place at = row_locate(&store->layout, flipping->left + x);
-    const uint64_t bit = UINT64_C(1) << at.bit;
-    uint64_t *row = flipping->rows[y], *states = stepper_states(flipping->stepper, row) + at.word;
-    uint64_t was_set = 0;
-    for (int plane = 0; plane < store->base.planes; plane++) {
-        was_set |= states[plane * store->plane_words];
-        states[plane * store->plane_words] &= ~bit;
-    }
-    *states |= ~was_set & bit;
-    row[at.word] = (row[at.word] & ~bit) | (~was_set & bit);
-    const int64_t lanes = store->layout.lanes;
-    if (at.word < lanes || at.word >= store->plane_words - lanes ||
-        at.word == store->layout.last_word)
-        store->kernels->set_ghosts(&store->layout, row);
-}
-
 static void add_noise(const stepper *stepper, const strip *strip, uint64_t generation,
                       int64_t first, int64_t count, uint64_t *const *rows) {
     const cw_box *extent = &stepper->store->base.extent;
@@ -99,8 +75,7 @@ static void add_noise(const stepper *stepper, const strip *strip, uint64_t gener
             continue;
         cw_box box = {
             extent->x + zone->left, extent->y + first, 0, zone->right - zone->left, count, 1};
-        noise_visit_flips(&stepper->zones.noises[zone->noise], generation, &box, flip_cell,
-                          &(flipping){stepper, rows, zone->left});
+        flips_apply(stepper, &stepper->zones.noises[zone->noise], generation, &box, rows);
     }
 }
 
