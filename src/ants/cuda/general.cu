@@ -2,8 +2,9 @@
 
 /* The turn in two bits, then seven each for the next state and the colour. At this size, as many
  * warps fit on a multiprocessor of an H100 as of the classic kernel. */
-__shared__ unsigned short short_actions[ANTS_PER_WARP * TABLE_ENTRIES];
-static_assert(TABLE_ENTRIES == LANE_ACTIONS, "a table holds any rule");
+__shared__ unsigned short short_actions[ANTS_PER_WARP][LANE_ACTIONS];
+__shared__ __align__(WINDOW_SIDE)
+unsigned char windows[ANTS_PER_WARP][WINDOW_BYTES];
 
 inline unsigned short shorten(unsigned action, unsigned colours) {
     return action / 8 % 4 | action_next_row(action) / colours << 2 | action_colour(action) << 9;
@@ -26,7 +27,7 @@ struct noise {
     unsigned first = 0; /* the step of the lowest swap, counted as in an ant */
 
     explicit noise(const ant_launch &launch) {
-        const int lane = seats_of_warp(launch)[threadIdx.x % ANTS_PER_WARP];
+        const int lane = seats_of_warp(launch)[own_seat()];
         if (lane == NO_LANE)
             return;
         threshold = ((const lane_rule *)launch.rules)[lane].noise_threshold;
@@ -44,7 +45,7 @@ struct noise {
     }
 
     void draw(const ant &ant) {
-        const unsigned steps = __shfl_sync(ALL_THREADS, ant.steps, threadIdx.x % ANTS_PER_WARP);
+        const unsigned steps = __shfl_sync(ALL_THREADS, ant.steps, own_seat());
         const unsigned long long now = steps_before + (steps - unsigned(steps_before));
         const unsigned run = threadIdx.x / ANTS_PER_WARP;
         unsigned word = turn_noise_run(threshold, seed, now / GENERAL_RUN + run, GENERAL_RUN)
@@ -115,15 +116,15 @@ struct general_gait {
 
 extern "C" __global__ void __launch_bounds__(WARP) walk_general_ants(const ant_launch launch) {
     ant_lane *lanes = (ant_lane *)launch.lanes;
-    ant ant = load_ant(launch, true, short_actions);
+    ant ant = load_ant(launch, true, windows[own_seat()], short_actions[own_seat()]);
     const unsigned opened = open_windows(launch, ant, false, [&](int seat, int lane) {
         const unsigned *actions = ((const lane_rule *)launch.rules)[lane].actions;
         for (int i = threadIdx.x; i < LANE_ACTIONS; i += WARP)
-            short_actions[seat * TABLE_ENTRIES + i] = shorten(actions[i], lanes[lane].colours);
+            short_actions[seat][i] = shorten(actions[i], lanes[lane].colours);
     });
     general_gait gait = {noise(launch), ways_after_move(ant.moves)};
     if (ant.lane != NO_LANE) {
-        gait.row_bytes = lanes[ant.lane].colours * sizeof *short_actions;
+        gait.row_bytes = lanes[ant.lane].colours * sizeof **short_actions;
         gait.row = ant.table + lanes[ant.lane].state * gait.row_bytes;
     }
     walk(launch, ant, gait);

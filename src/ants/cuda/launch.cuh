@@ -19,6 +19,7 @@ typedef struct ant_launch {
     unsigned long long free_list; /* entry i is a tile's number xor i: zeros list all in order */
     unsigned long long tiles_taken;
     unsigned pool_tiles;
+    unsigned slice_cycles; /* after which a warp stops at its next scroll */
     int grid, tiles_across, lane_count;
 } ant_launch;
 

@@ -1,8 +1,12 @@
 /* A block is one warp. Its first threads each walk an ant, and all of it helps to scroll.
  *
- * A step takes as long as its chain: the load of a cell, and the arithmetic from there to the next
- * cell's address. All else (painting, the log, the box) happens while that load is under way. */
-constexpr int TABLE_ENTRIES = 256;
+ * Steps take as long as their chain: the load of a cell, and the arithmetic from there to the next
+ * load's address. All else (painting, the log, the box) happens while loads are under way. */
+
+/* In PTX, as the compiler would otherwise leave all of a run's to its end. */
+inline void widen(int &least, int &most, int value) {
+    asm volatile("min.s32 %0, %0, %2; max.s32 %1, %1, %2;" : "+r"(least), "+r"(most) : "r"(value));
+}
 
 struct ant {
     int lane;
@@ -23,10 +27,8 @@ struct ant {
         return unsigned(address - corner) / WINDOW_SIDE;
     }
     void note_place() {
-        least_at = min(least_at, at);
-        most_at = max(most_at, at);
-        least_column = min(least_column, column());
-        most_column = max(most_column, column());
+        widen(least_at, most_at, at);
+        widen(least_column, most_column, column());
     }
     void forget_places() {
         least_at = most_at = at;
@@ -79,41 +81,46 @@ inline bool move_with_care(ant &ant, int grid, bool upright, bool negative) {
 }
 
 inline window window_of(const ant_launch &launch, const ant &ant, int seat) {
-    return {launch, seat, __shfl_sync(ALL_THREADS, ant.lane, seat),
+    return {launch, __shfl_sync(ALL_THREADS, ant.lane, seat),
+            __shfl_sync(ALL_THREADS, ant.corner, seat),
             __shfl_sync(ALL_THREADS, ant.window_x, seat),
             __shfl_sync(ALL_THREADS, ant.window_y, seat)};
 }
 
 /* Along one axis; an ant in a corner comes back for the other. */
-inline void scroll_where_needed(const ant_launch &launch, ant &ant, bool backward) {
+inline void scroll_where_needed(const ant_launch &launch, ant &ant, bool backward,
+                                read_ahead &early, unsigned start) {
     const int dx = scroll_needed(ant.column()), dy = dx ? 0 : scroll_needed(ant.row_of(ant.at));
-    for (unsigned seats = __ballot_sync(ALL_THREADS, ant.left && (dx | dy)); seats;) {
+    const int way = dy * WINDOW_SIDE + dx;
+    for (unsigned seats = __ballot_sync(ALL_THREADS, ant.left && way); seats;) {
         const int seat = 31 - __clz(seats);
         seats ^= 1 << seat;
         __syncwarp();
-        const bool scrolled =
-            scroll_window(window_of(launch, ant, seat), __shfl_sync(ALL_THREADS, dx, seat),
-                          __shfl_sync(ALL_THREADS, dy, seat), backward);
+        const bool scrolled = scroll_window(window_of(launch, ant, seat),
+                                            __shfl_sync(ALL_THREADS, way, seat), backward, early);
         __syncwarp();
         if (threadIdx.x == seat && scrolled) {
             ant.widen_box();
             ant.window_x += dx * BLOCK_SIDE;
             ant.window_y += dy * BLOCK_SIDE;
-            ant.at -= (dy * WINDOW_SIDE + dx) * BLOCK_SIDE;
+            ant.at -= way * BLOCK_SIDE;
             ant.forget_places();
             ant.scrolls++;
         } else if (threadIdx.x == seat) {
             ant.status = LANE_STARVED;
             ant.left = 0;
         }
+        if (unsigned(clock()) - start > launch.slice_cycles)
+            ant.left = 0;
     }
 }
 
 /* The gait takes the steps. The whole warp calls its `prepare`, after which the ant `is_prepared`
  * for a run at least. */
 template <class gait_type> inline void walk(const ant_launch &launch, ant &ant, gait_type &&gait) {
-    for (;;) {
-        scroll_where_needed(launch, ant, gait.BACKWARD);
+    const unsigned start = clock();
+    for (read_ahead early = {};;) {
+        scroll_where_needed(launch, ant, gait.BACKWARD, early, start);
         const unsigned walking = __ballot_sync(ALL_THREADS, ant.left);
         if (!walking)
             return;
@@ -138,13 +145,16 @@ template <class gait_type> inline void walk(const ant_launch &launch, ant &ant, 
     }
 }
 
+inline int own_seat() {
+    return threadIdx.x % ANTS_PER_WARP;
+}
+
 inline const int *seats_of_warp(const ant_launch &launch) {
     return (const int *)launch.seats + blockIdx.x * ANTS_PER_WARP;
 }
 
-/* `tables` has TABLE_ENTRIES for each seat. */
-template <class entry>
-inline ant load_ant(const ant_launch &launch, bool general, const entry *tables) {
+/* `window` and `table` are those of this thread's seat, in shared memory. */
+inline ant load_ant(const ant_launch &launch, bool general, const void *window, const void *table) {
     const int number = threadIdx.x < ANTS_PER_WARP ? seats_of_warp(launch)[threadIdx.x] : NO_LANE;
     ant ant = {number};
     if (number == NO_LANE)
@@ -152,8 +162,8 @@ inline ant load_ant(const ant_launch &launch, bool general, const entry *tables)
     const ant_lane &lane = ((const ant_lane *)launch.lanes)[number];
     ant.window_x = window_around(lane.x);
     ant.window_y = window_around(lane.y);
-    ant.corner = __cvta_generic_to_shared(&windows[threadIdx.x * WINDOW_BYTES]);
-    ant.table = __cvta_generic_to_shared(tables + threadIdx.x * TABLE_ENTRIES);
+    ant.corner = __cvta_generic_to_shared(window);
+    ant.table = __cvta_generic_to_shared(table);
     ant.at = ant.corner + (lane.y - ant.window_y) * WINDOW_SIDE + lane.x - ant.window_x;
     ant.steps = lane.steps;
     ant.left = lane.steps_wanted;

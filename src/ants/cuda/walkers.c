@@ -11,14 +11,21 @@
 
 /* About 30 ms on any card, as a step is bound by the latency of shared memory. */
 static const uint64_t DEFAULT_SLICE = 1 << 20;
+/* With scrolls, on a full device. Slower warps are cut short, so that the others need not wait. */
+static const uint64_t USUAL_CYCLES_PER_STEP = 55;
 static const int RELEASE_THREADS = 256;
 /* Up to so many warps on a multiprocessor hardly slow each other. */
-static const int UNCROWDED_WARPS = 8;
+static const int UNCROWDED_WARPS = 7;
 
 typedef struct candidate {
     unsigned scrolls;
     int lane;
 } candidate;
+
+typedef struct warp_load {
+    uint64_t cost;
+    int next_seat;
+} warp_load;
 
 typedef struct cuda_walkers {
     walkers base;
@@ -27,6 +34,7 @@ typedef struct cuda_walkers {
     gpu_address memory;
     ant_launch launch;
     candidate *candidates;
+    warp_load *loads;
     int *seats;
 } cuda_walkers;
 
@@ -81,18 +89,21 @@ static cw_status create(walkers *base, const walkers_setup *setup, cw_error *err
     int best_lanes = MAX(1, self->walk.resident_blocks - 1) * ANTS_PER_WARP;
     TRY(walkers_plan(base, setup, best_lanes, "the GPU", available, error));
 
-    self->launch = (ant_launch){.pool_tiles = base->pool_tiles,
-                                .grid = base->grid,
-                                .tiles_across = base->tiles_across,
-                                .lane_count = base->lane_count};
+    self->launch =
+        (ant_launch){.pool_tiles = base->pool_tiles,
+                     .slice_cycles = (unsigned)MIN(base->slice * USUAL_CYCLES_PER_STEP, INT32_MAX),
+                     .grid = base->grid,
+                     .tiles_across = base->tiles_across,
+                     .lane_count = base->lane_count};
     TRY(gpu_allocate(self->gpu, lay_out(self, 0), &self->memory, error));
     lay_out(self, self->memory);
     base->gpu = self->gpu;
     base->device_directories = self->launch.directories;
     base->device_logs = self->launch.logs;
     self->candidates = calloc((size_t)base->lane_count, sizeof *self->candidates);
+    self->loads = calloc((size_t)base->lane_count, sizeof *self->loads);
     self->seats = calloc((size_t)base->lane_count * ANTS_PER_WARP, sizeof *self->seats);
-    return self->candidates && self->seats ? CW_OK : FAIL_MEMORY(error);
+    return self->candidates && self->loads && self->seats ? CW_OK : FAIL_MEMORY(error);
 }
 
 static void destroy(walkers *base) {
@@ -101,6 +112,7 @@ static void destroy(walkers *base) {
     gpu_unload_kernel(self->gpu, &self->walk);
     gpu_close(self->gpu);
     free(self->candidates);
+    free(self->loads);
     free(self->seats);
 }
 
@@ -109,8 +121,21 @@ static int most_scrolls_first(const void *a, const void *b) {
     return (first->scrolls < second->scrolls) - (first->scrolls > second->scrolls);
 }
 
-/* The slowest warp sets a slice's time, and a scroll holds up its whole warp. So the ants that
- * scroll most each get a warp, and the calmest and fewest companions. Returns the warps used. */
+/* Restores a heap, lightest first, whose first warp has changed. */
+static void sink_first(warp_load *heap, int count) {
+    const warp_load sinking = heap[0];
+    int at = 0;
+    for (int child; (child = 2 * at + 1) < count; at = child) {
+        child += child + 1 < count && heap[child + 1].cost < heap[child].cost;
+        if (heap[child].cost >= sinking.cost)
+            break;
+        heap[at] = heap[child];
+    }
+    heap[at] = sinking;
+}
+
+/* A scroll holds up its whole warp. So each ant, the most
+ * restless first, joins the warp that has least to do. Returns the warps used. */
 static int seat_ants(cuda_walkers *self, lane_gait gait, int most_warps, int *seats) {
     const walkers *base = &self->base;
     int count = 0;
@@ -119,14 +144,18 @@ static int seat_ants(cuda_walkers *self, lane_gait gait, int most_warps, int *se
             self->candidates[count++] = (candidate){base->lanes[lane].scrolls, lane};
     qsort(self->candidates, (size_t)count, sizeof(candidate), most_scrolls_first);
 
-    int warps = MAX((int)ceil_div(count, ANTS_PER_WARP), MIN(count, most_warps));
+    const int warps = MAX((int)ceil_div(count, ANTS_PER_WARP), MIN(count, most_warps));
     for (int i = 0; i < warps * ANTS_PER_WARP; i++)
         seats[i] = NO_LANE;
-    for (int i = 0; i < count; i++) {
-        int others = i - warps, companions = ANTS_PER_WARP - 1;
-        int warp = others < 0 ? i : warps - 1 - others / companions;
-        seats[warp * ANTS_PER_WARP + (others < 0 ? 0 : 1 + others % companions)] =
-            self->candidates[i].lane;
+    warp_load *open = self->loads;
+    for (int i = 0; i < warps; i++)
+        open[i] = (warp_load){.next_seat = i * ANTS_PER_WARP};
+    for (int i = 0, open_count = warps; i < count; i++) {
+        seats[open->next_seat++] = self->candidates[i].lane;
+        open->cost += self->candidates[i].scrolls + 1;
+        if (open->next_seat % ANTS_PER_WARP == 0)
+            *open = open[--open_count];
+        sink_first(open, open_count);
     }
     return warps;
 }

@@ -7,14 +7,12 @@ constexpr int PIECES = BLOCK_BYTES / sizeof(uint4) / WARP; /* of a block, for ea
 constexpr int WINDOW_PIECE_STRIDE = WARP / 2 * WINDOW_SIDE / sizeof(uint4);
 constexpr int TILE_BLOCKS = TILE_BYTES / BLOCK_BYTES;
 
-__shared__ __align__(WINDOW_SIDE)
-unsigned char windows[ANTS_PER_WARP * WINDOW_BYTES];
-
 /* One ant's window. All threads hold the same. `column` and `row` count blocks from its corner. */
 struct window {
     const ant_launch &launch;
-    int seat, lane;
-    int x, y; /* of its corner on the board */
+    int lane;
+    int cells; /* its shared address */
+    int x, y;  /* of its corner on the board */
 
     bool on_board(int column, int row) const {
         return max(unsigned(x + column * BLOCK_SIDE), unsigned(y + row * BLOCK_SIDE)) < launch.grid;
@@ -28,11 +26,18 @@ struct window {
                (size_t(unsigned(lane)) * (across * across) + index);
     }
 
-    /* The block's number in the pool. One that the board lacks is in the spare tile. */
-    unsigned block(int column, int row) const {
-        const unsigned tile = on_board(column, row) ? __ldca(entry(column, row)) : 0;
+    /* 0, the spare tile, if the board lacks it. */
+    unsigned tile(int column, int row) const {
+        return on_board(column, row) ? __ldca(entry(column, row)) : 0;
+    }
+
+    /* The block's number in the pool. */
+    unsigned block(unsigned tile, int column, int row) const {
         return tile * TILE_BLOCKS +
                block_offset(x + column * BLOCK_SIDE, y + row * BLOCK_SIDE) / BLOCK_BYTES;
+    }
+    unsigned block(int column, int row) const {
+        return block(tile(column, row), column, row);
     }
 
     /* This thread's first piece of a block: the others follow every WARP pieces in a tile, and
@@ -42,8 +47,8 @@ struct window {
     }
     uint4 *in_window(int column, int row) const {
         const int line = row * BLOCK_SIDE + threadIdx.x / 2;
-        return (uint4 *)&windows[seat * WINDOW_BYTES + line * WINDOW_SIDE + column * BLOCK_SIDE +
-                                 threadIdx.x % 2 * sizeof(uint4)];
+        return (uint4 *)__cvta_shared_to_generic(cells + line * WINDOW_SIDE + column * BLOCK_SIDE +
+                                                 threadIdx.x % 2 * sizeof(uint4));
     }
 };
 
@@ -124,52 +129,89 @@ inline void close_window(const window &window) {
                 .to_pool(window.in_pool(window.block(column, row)));
 }
 
-inline void prefetch(size_t address) {
-    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
-}
+/* The ants that scroll most walk straight on. So each scroll starts the loads that another in the
+ * same direction would need, and they arrive while the ant walks. */
+struct read_ahead {
+    int purpose = -1; /* the window and the direction */
+    unsigned tile;
+    pieces entering[2];
+};
 
 /* One of dx and dy is 1 or -1, and the other 0. False, changing nothing, if the pool is dry. */
-inline bool scroll_window(const window &window, int dx, int dy, bool backward) {
-    auto column = [&](int side, int ahead) { return (dx ? dx < 0 : side) + ahead * dx; };
-    auto row = [&](int side, int ahead) { return (dy ? dy < 0 : side) + ahead * dy; };
+template <int dx, int dy>
+inline bool scroll_window(const window &window, bool backward, read_ahead &early) {
+    auto column = [](int side, int ahead) { return (dx ? dx < 0 : side) + ahead * dx; };
+    auto row = [](int side, int ahead) { return (dy ? dy < 0 : side) + ahead * dy; };
 
-    /* Threads 0 and 1 look up the blocks that leave, and 2 and 3 those that enter. The ants that
-     * scroll most walk straight on, so all then look further, and fetch what will enter next. */
-    const int side = threadIdx.x % 2, ahead = threadIdx.x & 2;
-    unsigned mine = window.block(column(side, ahead), row(side, ahead));
-    if (!backward && __any_sync(ALL_THREADS, mine < TILE_BLOCKS)) {
-        _Pragma("unroll 1") for (int i = 0; i < 2; i++) {
-            if (!provide(window, column(i, 2), row(i, 2)))
-                return false;
-        }
+    /* A thread looks up one block: of those that leave, stay, enter, or would enter next. */
+    enum {
+        LEAVING,
+        STAYING,
+        ENTERING,
+        NEXT
+    };
+    const int side = threadIdx.x % 2, ahead = threadIdx.x / 2 % 4;
+    unsigned mine = window.block(early.tile, column(side, ahead), row(side, ahead));
+    auto in_pool = [&](int side, int ahead) {
+        return window.in_pool(__shfl_sync(ALL_THREADS, mine, 2 * ahead + side));
+    };
+    auto lacks_tiles = [&] { return ahead == ENTERING && mine < TILE_BLOCKS; };
+
+    const int purpose = window.cells + 2 + dx + 2 * dy;
+    if (__any_sync(ALL_THREADS, early.purpose != purpose || lacks_tiles())) {
+        early.purpose = -1;
         mine = window.block(column(side, ahead), row(side, ahead));
+        if (!backward && __any_sync(ALL_THREADS, lacks_tiles())) {
+            _Pragma("unroll 1") for (int i = 0; i < 2; i++) {
+                if (!provide(window, column(i, ENTERING), row(i, ENTERING)))
+                    return false;
+            }
+            mine = window.block(column(side, ahead), row(side, ahead));
+        }
+        UNROLL
+        for (int i = 0; i < 2; i++) {
+            early.entering[i] = pieces::from_pool(in_pool(i, ENTERING));
+        }
     }
-    pieces entering[2], leaving[2], staying[2];
+    uint4 *behind[2], *in_front[2], *left_behind[2], *next[2];
+    pieces leaving[2], staying[2];
     UNROLL
     for (int i = 0; i < 2; i++) {
-        entering[i] = pieces::from_pool(window.in_pool(__shfl_sync(ALL_THREADS, mine, 2 + i)));
-    }
-    const unsigned next = window.block(column(side, 3), row(side, 3));
-    UNROLL
-    for (int i = 0; i < 2; i++) {
-        leaving[i] = pieces::from_window(window.in_window(column(i, 0), row(i, 0)));
-        staying[i] = pieces::from_window(window.in_window(column(i, 1), row(i, 1)));
-    }
-    UNROLL
-    for (int i = 0; i < 2; i++) {
-        leaving[i].to_pool(window.in_pool(__shfl_sync(ALL_THREADS, mine, i)));
-        staying[i].to_window(window.in_window(column(i, 0), row(i, 0)));
+        left_behind[i] = in_pool(i, LEAVING);
+        next[i] = in_pool(i, NEXT);
+        behind[i] = window.in_window(column(i, LEAVING), row(i, LEAVING));
+        in_front[i] = window.in_window(column(i, STAYING), row(i, STAYING));
+        leaving[i] = pieces::from_window(behind[i]);
+        staying[i] = pieces::from_window(in_front[i]);
     }
     UNROLL
     for (int i = 0; i < 2; i++) {
-        entering[i].to_window(window.in_window(column(i, 1), row(i, 1)));
+        leaving[i].to_pool(left_behind[i]);
+        staying[i].to_window(behind[i]);
+        early.entering[i].to_window(in_front[i]);
     }
-    if (threadIdx.x >= WARP / 2 && window.on_board(column(side, 5), row(side, 5)))
-        prefetch(size_t(window.entry(column(side, 5), row(side, 5))));
-    if (threadIdx.x < WARP / 2)
-        prefetch(window.launch.tiles + size_t(next) * BLOCK_BYTES +
-                 threadIdx.x / 2 * (BLOCK_BYTES / 8));
+    /* Else the loads start sooner, in other registers, and the copy from those waits for them. */
+    __syncwarp();
+    UNROLL
+    for (int i = 0; i < 2; i++) {
+        early.entering[i] = pieces::from_pool(next[i]);
+    }
+    early.tile = window.tile(column(side, ahead + 1), row(side, ahead + 1));
+    early.purpose = purpose;
     return true;
+}
+
+inline bool scroll_window(const window &window, int way, bool backward, read_ahead &early) {
+    switch (way) {
+    case 1:
+        return scroll_window<1, 0>(window, backward, early);
+    case -1:
+        return scroll_window<-1, 0>(window, backward, early);
+    case WINDOW_SIDE:
+        return scroll_window<0, 1>(window, backward, early);
+    default:
+        return scroll_window<0, -1>(window, backward, early);
+    }
 }
 
 /* Tiles come back in a launch of their own, so that taking and giving never race. */

@@ -1,6 +1,7 @@
 #include "ants/sweep/sweep.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "ants/sweep/logs.h"
 #include "ants/sweep/reference.h"
@@ -33,6 +34,7 @@ typedef struct sweep {
     assignment *assignments; /* one per lane */
     reading *readings;       /* at most one per lane, in the lanes' order */
     int reading_count;
+    bool logs_touched;
 } sweep;
 
 static cw_status by_reference(queued_job *job, const cw_ant_options *options, progress *progress,
@@ -94,7 +96,16 @@ static cw_status read_log(void *context, int64_t index, int worker, cw_error *er
     return CW_OK;
 }
 
+/* The system provides their pages while a GPU is busy, and not later, while it waits. */
+static void touch_logs(sweep *self) {
+    const walkers *walkers = self->base.walkers;
+    if (walkers->backend->fetch_logs && !self->logs_touched)
+        memset(walkers->logs, 0, (size_t)walkers->lane_count * LOG_RUNS * sizeof *walkers->logs);
+    self->logs_touched = true;
+}
+
 static cw_status read_logs(study *base, cw_error *error) {
+    touch_logs((sweep *)base);
     pool_job readings = {
         .task = read_log, .context = base, .count = ((sweep *)base)->reading_count};
     return pool_run(base->walkers->threads, &readings, error);
