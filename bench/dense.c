@@ -51,14 +51,15 @@ static cw_status check_and_time(dense_grid *grid, settings settings, cw_error *e
     return CW_OK;
 }
 
+static const char *const REGION_RULES[REGION_GRID * REGION_GRID] = {
+    "B36/S23",  "B3678/S34678",  "B2/S",        "B3/S12345",   "B368/S245", "B36/S125",
+    "B34/S34",  "B35678/S5678",  "B1357/S1357", "B3/S45678",   "B357/S238", "B4678/S35678",
+    "B38/S238", "B3/S012345678", "B357/S1358",  "B45678/S2345"};
+
 /* 16 squares, each with a well-known rule of its own, in a 4 by 4 grid over the world. `regions` is
  * the percentage of a grid square's side that each takes. */
 static cw_status lay_out_regions(settings settings, dense_setup *setup, dense_region *regions,
                                  cw_error *error) {
-    static const char *const rules[REGION_GRID * REGION_GRID] = {
-        "B36/S23",  "B3678/S34678",  "B2/S",        "B3/S12345",   "B368/S245", "B36/S125",
-        "B34/S34",  "B35678/S5678",  "B1357/S1357", "B3/S45678",   "B357/S238", "B4678/S35678",
-        "B38/S238", "B3/S012345678", "B357/S1358",  "B45678/S2345"};
     const cw_box world = topology_extent(&setup->topology);
     const int64_t pitch = world.width / REGION_GRID;
     const int64_t side = pitch * setting_number(settings, "regions", 0) / 100;
@@ -70,7 +71,7 @@ static cw_status lay_out_regions(settings settings, dense_setup *setup, dense_re
                                   side,
                                   1};
         regions[i].noise = setup->noise;
-        TRY(rule_parse(rules[i], strlen(rules[i]), &regions[i].rule, error));
+        TRY(rule_parse(REGION_RULES[i], strlen(REGION_RULES[i]), &regions[i].rule, error));
     }
     setup->regions = regions;
     setup->region_count = REGION_GRID * REGION_GRID;
@@ -89,9 +90,13 @@ cw_status measure_dense(settings settings, cw_error *error) {
         .band_rows = (int)setting_number(settings, "band_rows", 0),
         .tile = {(int)setting_number(settings, "tile_rows", 0),
                  (int)setting_number(settings, "tile_threads", 0),
-                 (int)setting_number(settings, "tile_lanes", 0)},
+                 (int)setting_number(settings, "tile_lanes", 0),
+                 setting_number(settings, "ribbon", 0) != 0},
     };
     const char *rule = setting_text(settings, "rule", "B3/S23");
+    const uint64_t region = (uint64_t)setting_number(settings, "rule_of_region", -1);
+    if (region < COUNT_OF(REGION_RULES))
+        rule = REGION_RULES[region];
     TRY(rule_parse(rule, strlen(rule), &setup.rule, error));
     static dense_region regions[REGION_GRID * REGION_GRID];
     if (setting_number(settings, "regions", 0))

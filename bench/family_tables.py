@@ -1,6 +1,7 @@
 """Other rules, 3D, noise and regions on the dense engine, beside Life."""
 
 import shutil
+import statistics
 import tempfile
 import time
 from pathlib import Path
@@ -58,10 +59,16 @@ def families(bench: Bench) -> None:
         ours, life = bench.interleaved(lambda: rate(kernel, settings), lambda: rate(kernel, {}))
         return f"{rate_text(ours)} ({ours / life:.0%})"
 
+    def rules_apart(kernel: str) -> str:
+        rates = [rate(kernel, {"rule_of_region": i, "patches": 0}) for i in range(16)]
+        ours = statistics.harmonic_mean(rates)
+        return f"{rate_text(ours)} ({ours / rate(kernel, {}):.0%})"
+
     gpu_life = rate("cuda", {}) if "cuda" in kernels else 0
     print_header("Cell updates a second, and the share of Life's", "work", *kernels)
     for name, settings in WORK:
         print_row(name, *(beside_life(kernel, settings) for kernel in kernels))
+    print_row("those 16 rules, each in a world of its own", *map(rules_apart, kernels))
     for name, rule in (("3D, 26 neighbours", "3D4,5/5"), ("3D, 6 neighbours", "3D1..3/1F")):
         sides = [1024 if kernel == "cuda" else 256 for kernel in kernels]
         cubes = [{"rule": rule, "width": s, "layers": s, "generations": 32} for s in sides]
