@@ -7,8 +7,9 @@
 #include "hashlife/universe.h"
 
 enum {
-    FIRST_CAPACITY = 512,
+    FIRST_CAPACITY = 256,
     MAX_CAPACITY = 1 << 30,
+    MOST_QUADRUPLED_BYTES = 128 << 20,
     INDEXED_PER_REPORT = 1 << 20,
 };
 
@@ -120,17 +121,23 @@ static cw_status resize(store *store, counts capacities, cw_error *error) {
     return CW_OK;
 }
 
-static uint64_t grown(const shelf *shelf, uint64_t needed) {
-    return needed <= shelf->capacity ? shelf->capacity
-                                     : MAX(MAX(needed, FIRST_CAPACITY), 2 * shelf->capacity);
+/* Each growth indexes all items anew, so a shelf quadruples while that wastes little memory. */
+static uint64_t grown(const universe *universe, const shelf *shelf, uint64_t needed) {
+    const uint64_t capacity = shelf->capacity;
+    if (needed <= capacity)
+        return capacity;
+    const uint64_t little = MIN(MOST_QUADRUPLED_BYTES, universe->base.setup.max_memory / 4);
+    const uint64_t factor = shelf_bytes(shelf, 4 * capacity) <= little ? 4 : 2;
+    return MAX(MAX(needed, FIRST_CAPACITY), factor * capacity);
 }
 
 static cw_status grow_or_collect(universe *universe, counts more, cw_error *error) {
     store *store = &universe->store;
     const counts use = counts_with(store, more);
-    const counts doubled = {grown(&store->nodes, use.nodes), grown(&store->leaves, use.leaves)};
-    if (fits(universe, doubled, 1))
-        return resize(store, doubled, error);
+    const counts larger = {grown(universe, &store->nodes, use.nodes),
+                           grown(universe, &store->leaves, use.leaves)};
+    if (fits(universe, larger, 1))
+        return resize(store, larger, error);
     if (fits(universe, use, MOST_USED))
         return resize(store, share_out(universe, use, use), error);
 

@@ -75,7 +75,7 @@ static inline void straddle(const store *store, quad children, quad *five) {
     five[4] = (quad){{sw[1], se[0], sw[3], se[2]}};
 }
 
-/* A batch's nine parts come as the four corners of each node, and then the five others of each. */
+/* A batch's nine parts come as the five straddlers of each node, then the corners of each. */
 static inline void overlap(const square *corners, const square *five, quad *four) {
     four[0] = (quad){{corners[0], five[0], five[1], five[2]}};
     four[1] = (quad){{five[0], corners[1], five[2], five[3]}};
@@ -83,7 +83,7 @@ static inline void overlap(const square *corners, const square *five, quad *four
     four[3] = (quad){{five[2], five[3], five[4], corners[3]}};
 }
 
-static cw_status solve(step *step, int level, int count, square *names);
+static cw_status solve(step *step, int level, int keyed, int count, square *names);
 
 static cw_status find_nine_results(step *step, int level, int count, frame *frame, held *parts) {
     TRY(universe_reserve(step->universe, 5 * (uint32_t)count, 0, step->error));
@@ -91,11 +91,10 @@ static cw_status find_nine_results(step *step, int level, int count, frame *fram
         const quad children = store_node(step->store, frame->nodes[i])->children;
         straddle(step->store, children, step->work->keys + 5 * i);
         for (int k = 0; k < 4; k++)
-            frame->parts[4 * i + k] = children.of[k];
+            frame->parts[5 * count + 4 * i + k] = children.of[k];
     }
-    store_join(step->store, 5 * count, step->work->keys, frame->parts + 4 * count);
     parts->count = 9 * (size_t)count;
-    return solve(step, level - 1, 9 * count, frame->parts);
+    return solve(step, level - 1, 5 * count, 9 * count, frame->parts);
 }
 
 /* A short step lets no time pass in its first half. */
@@ -107,9 +106,9 @@ static cw_status find_nine_centres(step *step, int level, int count, frame *fram
     quad *keys = step->work->keys;
     for (int i = 0; i < count; i++) {
         const quad children = children_of(step, level, frame->nodes[i]);
-        straddle(store, children, keys + 4 * count + 5 * i);
+        straddle(store, children, keys + 5 * i);
         for (int k = 0; k < 4; k++)
-            keys[4 * i + k] = store_node(store, children.of[k])->children;
+            keys[5 * count + 4 * i + k] = store_node(store, children.of[k])->children;
     }
     if (of_leaves) {
         for (int i = 0; i < 9 * count; i += BATCH)
@@ -131,12 +130,12 @@ static cw_status evaluate_branches(step *step, int level, int count, frame *fram
     TRY(is_short(step, level) ? find_nine_centres(step, level, count, frame, parts)
                               : find_nine_results(step, level, count, frame, parts));
 
-    TRY(universe_reserve(step->universe, 4 * (uint32_t)count, 0, step->error));
+    /* Four squares, and for a short step the nodes that hold their results. */
+    TRY(universe_reserve(step->universe, 2 * 4 * (uint32_t)count, 0, step->error));
     for (int i = 0; i < count; i++)
-        overlap(frame->parts + 4 * i, frame->parts + 4 * count + 5 * i, keys + 4 * i);
-    store_join(step->store, 4 * count, keys, frame->parts);
+        overlap(frame->parts + 5 * count + 4 * i, frame->parts + 5 * i, keys + 4 * i);
     parts->count = 4 * (size_t)count;
-    TRY(solve(step, level - 1, 4 * count, frame->parts));
+    TRY(solve(step, level - 1, 4 * count, 4 * count, frame->parts));
 
     TRY(universe_reserve(step->universe, (uint32_t)count, 0, step->error));
     for (int i = 0; i < count; i++)
@@ -177,29 +176,29 @@ static cw_status evaluate(step *step, int level, int count) {
     return status;
 }
 
-/* Replaces squares with the nodes that hold their results for a short step. */
-static cw_status name_short_steps(step *step, int count, square *names) {
-    TRY(universe_reserve(step->universe, (uint32_t)count, 0, step->error));
+/* Turns the keys of squares into those of the nodes that hold their results for a short step. */
+static void key_short_steps(const step *step, int count, square *scratch) {
     const square marker = FIRST_MARKER + 2 * (square)step->exponent + step->odd;
+    store_join(step->store, count, step->work->keys, scratch);
     for (int i = 0; i < count; i++)
-        step->work->keys[i] = (quad){{names[i], names[i] ? marker : 0}};
-    store_join(step->store, count, step->work->keys, names);
-    return CW_OK;
+        step->work->keys[i] = (quad){{scratch[i], scratch[i] ? marker : 0}};
 }
 
-/* Replaces squares of this level, which must be held, with their results. */
-static cw_status solve(step *step, int level, int count, square *names) {
+/* Leaves the results of squares of this level in `names`, which must be held. The first `keyed`
+ * squares come as the workspace's keys, and the rest as names. A short step has only keys. There
+ * must be room for a node for each key, or for two in a short step. */
+static cw_status solve(step *step, int level, int keyed, int count, square *names) {
     if (is_short(step, level))
-        TRY(name_short_steps(step, count, names));
+        key_short_steps(step, keyed, names);
     frame *frame = &step->work->frames[level];
+    int waiting = store_recall(step->store, keyed, step->work->keys, names, frame->waiting);
     node *nodes = store_node(step->store, 0);
-    int waiting = 0;
-    for (int i = 0; i < count; i++) {
-        const square result = nodes[names[i]].result;
+    for (int i = keyed; i < count; i++) {
+        const square name = names[i], result = nodes[name].result;
         const bool is_unknown = result == RESULT_UNKNOWN;
         frame->waiting[waiting] = (uint16_t)i;
         waiting += is_unknown;
-        names[i] = is_unknown ? names[i] : result;
+        names[i] = is_unknown ? name : result;
     }
     const bool has_child_nodes = level > BASE_LEVEL && !is_short(step, level);
     for (int next = 0; next < waiting;) {
@@ -217,7 +216,7 @@ static cw_status solve(step *step, int level, int count, square *names) {
             wanted->result = RESULT_PENDING;
             frame->nodes[found++] = *name;
             for (int k = 0; k < 4 && has_child_nodes; k++)
-                prefetch_item(&nodes[wanted->children.of[k]], sizeof(quad));
+                prefetch_item(&nodes[wanted->children.of[k]], sizeof(node));
         }
         if (found)
             TRY(evaluate(step, level, found));
@@ -254,7 +253,9 @@ static cw_status step_tree(step *step, tree *cells) {
     }
     TRY(prepare_workspace(step->universe, cells->level, step->error));
     step->work = step->universe->workspace;
-    TRY(solve(step, cells->level--, 1, &cells->root));
+    TRY(universe_reserve(step->universe, 2, 0, step->error));
+    step->work->keys[0] = store_node(step->store, cells->root)->children;
+    TRY(solve(step, cells->level--, 1, 1, &cells->root));
     TRY(universe_reserve(step->universe, (uint32_t)cells->level, 0, step->error));
     *cells = tree_narrow(step->store, *cells);
     return CW_OK;

@@ -10,6 +10,7 @@
 enum {
     LEAF_LEVEL = 4, /* a square of level n has 2^n cells a side */
     STORE_MAX_BATCH = 9 * 128,
+    BUCKET_SLOTS = 4,
 };
 
 /* Names a node, or with LEAF_FLAG a leaf. 0 is empty space of any size. */
@@ -37,15 +38,20 @@ typedef struct node {
     square result;
 } node;
 
+/* A slot has an item's number under the shelf's `number_mask`, and bits of its hash above. The last
+ * slots may be 0. A full bucket overflows into the next. */
+typedef struct bucket {
+    uint32_t slots[BUCKET_SLOTS];
+} bucket;
+
 /* Items of one size. Item 0 is empty space. */
 typedef struct shelf {
-    void *items;
+    void *items; /* and then the buckets */
     size_t item_bytes;
     uint32_t count, capacity;
-    /* 0, or an item's number under `number_mask` and bits of its hash above. */
-    uint32_t *slots;
-    uint32_t slot_count, number_mask;
-    uint32_t unindexed; /* the last items, which the slots still lack */
+    bucket *buckets;
+    uint32_t bucket_count, number_mask;
+    uint32_t unindexed; /* the last items, which the buckets still lack */
 } shelf;
 
 typedef struct store {
@@ -96,6 +102,10 @@ static inline void prefetch_item(const void *item, size_t bytes) {
  * memory once, not once for each. */
 void store_join(store *store, int count, const quad *children, square *names);
 void store_add_leaves(store *store, int count, const uint64_t *words, square *names);
+
+/* Joins, and gives the nodes' results. Where one is unknown, it gives the node instead, and lists
+ * the place in `waiting`. Returns the length of that list. */
+int store_recall(store *store, int count, const quad *children, square *results, uint16_t *waiting);
 
 static inline square store_join_one(store *store, quad children) {
     square name;
