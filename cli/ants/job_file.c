@@ -21,10 +21,7 @@ enum {
     MAX_LINE = 16384, /* the largest turmite, with room for spaces everywhere */
     /* From one job to the next. A spreadsheet may save 2^20 empty rows. */
     MAX_GAP_LINES = 1 << 21,
-    MAX_GAP_BYTES = 64 << 20,
-    ANY_UNZIPPED_BYTES = 16 << 20,
-    MAX_ZIP_RATIO = 200, /* for the rest; rows that differ zip far less */
-    BYTES_BETWEEN_RATIOS = 1 << 20
+    MAX_GAP_BYTES = 64 << 20
 };
 
 static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf";
@@ -38,7 +35,6 @@ struct job_file {
     const char *name;
     gzFile from;
     size_t line;
-    int64_t next_ratio_at;  /* in the unzipped text */
     const char *separators; /* NULL until there is a header */
     bool is_result, is_probe;
     fields header, row;
@@ -262,20 +258,6 @@ static const char *split_row(job_file *file, char *line) {
     return fault;
 }
 
-static int check_ratio(job_file *file) {
-    const int64_t unzipped = gztell(file->from);
-    if (unzipped < file->next_ratio_at)
-        return EXIT_DONE;
-    file->next_ratio_at = unzipped + BYTES_BETWEEN_RATIOS;
-    const int64_t zipped = gzoffset(file->from); /* a pipe does not tell */
-    if (zipped < 0 || unzipped <= ANY_UNZIPPED_BYTES + MAX_ZIP_RATIO * zipped)
-        return EXIT_DONE;
-    return job_file_refuse(file,
-                           "it unzips to more than the limit of %d MiB and %d times its size; "
-                           "unzip it first",
-                           ANY_UNZIPPED_BYTES >> 20, MAX_ZIP_RATIO);
-}
-
 bool job_file_next(job_file *file, listed_job *job, int *status) {
     size_t lines = 0, bytes = 0;
     while (read_line(file, status)) {
@@ -294,7 +276,7 @@ bool job_file_next(job_file *file, listed_job *job, int *status) {
         const char *fault = split_row(file, line);
         if (!fault && is_empty(&file->row))
             continue;
-        *status = fault ? job_file_refuse(file, "%s", fault) : check_ratio(file) ?: read_job(file, job);
+        *status = fault ? job_file_refuse(file, "%s", fault) : read_job(file, job);
         return *status == EXIT_DONE;
     }
     return false;

@@ -41,7 +41,7 @@ def export(array: Any, **options: Any) -> Any:
     """A versioned capsule if the library has them, since only those can hold a read-only array."""
     try:
         return array.__dlpack__(max_version=_VERSION, **options)
-    except (TypeError, NotImplementedError):
+    except Exception:  # libraries without them refuse in many ways
         return array.__dlpack__(**options)
 
 

@@ -28,8 +28,8 @@ cw_status block_set_send(const block_set *set, const block_sink *sink, cw_error 
 
 /* What so many blocks take. */
 double block_set_bytes(const block_set *set, double count);
-/* Leaves an empty set. */
-/* Keeps a small set's room, as mapping it anew costs more than filling it. */
+/* Both leave an empty set. Clearing keeps a small set's room, as mapping it anew costs more than
+ * filling it. */
 void block_set_clear(block_set *set);
 void block_set_free(block_set *set);
 

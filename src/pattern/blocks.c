@@ -6,7 +6,8 @@
 #include "base/numbers.h"
 #include "pattern/block_set.h"
 
-static const double CELLS_ALWAYS_READ = 0x1p32;
+/* A pattern within either is read whatever the cap. No writer lists more cells. */
+static const double CELLS_ALWAYS_READ = 0x1p32, BLOCKS_ALWAYS_READ = 0x1p24;
 
 bool block_has_cells(const cell_block *block, int planes) {
     uint64_t any = 0;
@@ -39,16 +40,16 @@ typedef struct gatherer {
     kept_block *last; /* of the run before */
     uint64_t max_memory;
     const block_sink *sink;
-    double sent; /* blocks */
+    double cells, blocks; /* so far */
 } gatherer;
 
 /* A few lines can list more cells than could be read in a day, and HashLife would need no memory
  * for them. So they count as the bits that they are. */
 static cw_status send_strip(gatherer *gatherer, cw_error *error) {
-    gatherer->sent += (double)gatherer->strip.count;
-    double cells = gatherer->sent * BLOCK_CELLS * BLOCK_CELLS;
-    if (cells > CELLS_ALWAYS_READ)
-        TRY(memory_check("at a bit for each cell, the pattern", cells / 8, "", UINT64_MAX,
+    gatherer->blocks += (double)gatherer->strip.count;
+    if (gatherer->cells > CELLS_ALWAYS_READ && gatherer->blocks > BLOCKS_ALWAYS_READ)
+        TRY(memory_check("with over 2^32 live cells, at a bit for each cell, the pattern",
+                         gatherer->blocks * BLOCK_CELLS * BLOCK_CELLS / 8, "", UINT64_MAX,
                          gatherer->max_memory, error));
     return block_set_send(&gatherer->strip, gatherer->sink, error);
 }
@@ -62,6 +63,7 @@ static cw_status gather_run(void *context, const cell_run *run, cw_error *error)
         block_set_clear(strip);
         gatherer->last = NULL;
     }
+    gatherer->cells += (double)run->length;
     if (run->length > BLOCK_CELLS)
         TRY(memory_check("a run of the pattern",
                          block_set_bytes(strip, (double)run->length / BLOCK_CELLS), "", UINT64_MAX,

@@ -8,13 +8,7 @@
 clip clip_to_world(const topology *topology, const run_sink *sink) {
     if (topology->kind == TOPOLOGY_UNBOUNDED) {
         int64_t far = 4 * PATTERN_MAX_NUMBER;
-        return (clip){.sink = sink,
-                      .left = -far,
-                      .top = -far,
-                      .right = far,
-                      .bottom = far,
-                      .front = -far,
-                      .back = far};
+        return (clip){.sink = sink, .left = -far, .top = -far, .right = far, .bottom = far};
     }
     cw_box world = topology_extent(topology);
     return (clip){.sink = sink,

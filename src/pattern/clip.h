@@ -21,6 +21,10 @@ typedef struct clip {
 clip clip_to_world(const topology *topology, const run_sink *sink);
 
 static inline cw_status clip_put(clip *clip, cell_run run, cw_error *error) {
+    if (clip->front == clip->back) { /* the plane takes the layer of its first cells */
+        clip->front = run.z;
+        clip->back = run.z + 1;
+    }
     int64_t start = MAX(run.x, clip->left), stop = MIN(run.x + run.length, clip->right);
     bool in_a_layer = run.z >= clip->front && run.z < clip->back;
     bool in_a_row = in_a_layer && run.y >= clip->top && run.y < clip->bottom;

@@ -80,7 +80,7 @@ cw_status input_fill(input *in, cw_error *error) {
     if (in->end_offset > in->limit)
         return FAIL(error, CW_ERROR_MEMORY,
                     "the text is longer than the limit of %" PRId64 " MiB (%d MiB, and more for "
-                    "a large world and the memory to hold it)",
+                    "the cells of a large world)",
                     in->limit >> 20, INPUT_BASE_LIMIT >> 20);
     if (in->gap_end && in->end_offset > in->gap_end)
         return FAIL(error, CW_ERROR_MEMORY,

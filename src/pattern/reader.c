@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "base/memory.h"
 #include "pattern/formats/detect.h"
 
 struct pattern_reader {
@@ -74,29 +73,20 @@ void pattern_limit_memory(pattern_reader *reader, uint64_t max_memory) {
     reader->max_memory = max_memory;
 }
 
-/* The plane counts as 2^32 cells. Reading that many takes minutes, so there a cap on memory also
- * caps what a small file may unzip to. */
-static int64_t text_limit(const pattern_reader *reader, const topology *world) {
-    const bool is_plane = world->kind == TOPOLOGY_UNBOUNDED;
+/* The plane counts as 2^32 cells. */
+static int64_t text_limit(const format_reader *format, const topology *world) {
     double cells = (double)world->width * (double)world->height * (double)MAX(world->depth, 1);
-    double bytes = (is_plane ? (double)MAX_LIVE_RUN : cells) * reader->format->bytes_per_cell;
-    if (is_plane && source_is_zipped(reader->input.source)) {
-        uint64_t available = memory_available();
-        bytes = MIN(bytes, (double)MIN(available, reader->max_memory ?: UINT64_MAX));
-    }
-    return INPUT_BASE_LIMIT + (int64_t)MIN(bytes, 1e18);
+    if (world->kind == TOPOLOGY_UNBOUNDED)
+        cells = (double)MAX_LIVE_RUN;
+    return INPUT_BASE_LIMIT + (int64_t)MIN(cells * format->bytes_per_cell, 1e18);
 }
 
 cw_status pattern_read_cells(pattern_reader *reader, const rule *rule, const topology *topology,
                              const run_sink *sink, cw_error *error) {
     input_begin_progress(&reader->input); /* making the world may have reported something else */
     clip clip = clip_to_world(topology, sink);
-    if (topology->kind == TOPOLOGY_UNBOUNDED) { /* the plane takes the pattern's first layer */
-        clip.front = reader->heading.is_3d ? reader->heading.z : 0;
-        clip.back = clip.front + 1;
-    }
     destination to = {rule, topology, &clip, reader->max_memory};
-    reader->input.limit = text_limit(reader, topology);
+    reader->input.limit = text_limit(reader->format, topology);
     TRY(reader->format->read_cells(&reader->input, &reader->heading, &to, error));
     TRY(input_finish(&reader->input, error));
     if (clip.has_other_layers && rule_dimensions(rule) == 2)
@@ -108,7 +98,7 @@ cw_status pattern_read_tree(pattern_reader *reader, const rule *rule, quadtree *
                             cw_error *error) {
     input *in = &reader->input;
     input_begin_progress(in);
-    in->limit = text_limit(reader, &(topology){.kind = TOPOLOGY_UNBOUNDED});
+    in->limit = text_limit(reader->format, &(topology){.kind = TOPOLOGY_UNBOUNDED});
     cw_status status =
         macrocell_read_tree(in, &reader->heading, rule, reader->max_memory, tree, error)
             ?: input_finish(in, error);

@@ -142,6 +142,10 @@ def test_rle3_is_not_flattened_for_a_2d_rule(rule, layers):
     assert state("-", "--rule", rule, stdin=b"x=2 y=1 z=1\n2o!")["population"] == 2
 
 
+def test_the_plane_takes_rle3_whose_cells_share_any_layer():
+    assert state("-", "--rule", "Life", stdin=b"x=2 y=1 z=3\n2/2o!")["population"] == 2
+
+
 def test_rle3_is_placed_in_a_cube_that_wraps():
     found = load("3D version=1 size=9 pos=0,4,6 gen=7\nx=2 y=2 z=3 rule=3D4,5/5\no2/$bo!")
     assert (found["bbox"], found["generation"]) == ([-4, 0, 2, 2, 2, 3], 7)

@@ -73,7 +73,7 @@ def test_pattern_bombs(head, filler, cause):
         (RLE, b"bo", "memory"),
         (RLE, b"o$", "memory"),
         (b"!Name\n", b".O", "holding its cells"),
-        (b"!Name\n", b"O", TEXT_LIMIT),
+        (b"!Name\n", b"O", "a run of the pattern"),
         (b"#MCell 4.0\n", b"#L A.A$\n", "holding its cells"),
         (MACROCELL + b"*$\n", b"4 1 1 1 1\n", "the file's nodes"),
     ],
@@ -85,19 +85,35 @@ def test_bombs_of_live_cells(head, filler, cause):
     assert cause in capped_refusal("run", bomb, *settings)
 
 
+def write_zipped(name, head, filler, mebibytes, tail=b""):
+    """Returns how often the filler is in the file."""
+    count = MIB // len(filler) + 1
+    middle = gzip.compress(filler * count) * mebibytes
+    Path(name).write_bytes(gzip.compress(head) + middle + gzip.compress(tail))
+    return count * mebibytes
+
+
+@pytest.mark.skipif(SANITIZED, reason="reads a long text")
+def test_a_saved_pattern_may_have_more_text_than_the_cap_has_memory():
+    """The longest tokens make the most text from the fewest cells."""
+    row = b"%dbo$\n" % 10**17
+    rows = write_zipped("far.rle.gz", b"x = 1, y = 1\n", row, 138, b"!")
+    assert summary("far.rle.gz", "--max-memory", "8M", "--threads", 1)["population"] == rows
+
+
 @pytest.mark.skipif(SANITIZED, reason="takes a million blocks")
-def test_cells_that_cost_hashlife_no_memory():
-    Path("rows.rle").write_text("x = 1, y = 1\n" + "640000o64$" * 10**5)
-    assert "a bit for each cell" in capped_refusal(
-        "run", "rows.rle", "--max-memory", "32M", "--threads", 1
-    )
+def test_a_thin_pattern_that_hashlife_holds_under_the_cap():
+    Path("rows.rle").write_text("x = 1, y = 1\n" + "65536o64$" * 1025)
+    assert summary("rows.rle", "--max-memory", "32M", "--threads", 1)["population"] == 65536 * 1025
 
 
-def test_dots_are_no_gap():
+@pytest.mark.skipif(SANITIZED, reason="reads a long text")
+@pytest.mark.parametrize("row", [b".\n", b"." * 4095 + b"\n"], ids=["narrow", "wide"])
+def test_dots_are_no_gap(row):
     """A picture as cellwarp saves it, with over 128 MiB between its two cells."""
-    rows = gzip.compress((b"." * 4095 + b"\n") * 256) * 129
-    Path("far.cells.gz").write_bytes(gzip.compress(b"!Name\nO.\n") + rows + gzip.compress(b"O\n"))
-    assert summary("far.cells.gz", "--threads", 1)["population"] == 2
+    ends = b"O" + row[1:]
+    rows = write_zipped("far.cells.gz", b"!CXRLE Pos=0,0 Gen=0\n" + ends, row, 129, ends)
+    assert summary("far.cells.gz", "--threads", 1)["bbox"] == [0, 0, 1, rows + 2]
 
 
 def test_a_pipe_that_is_read_twice():
@@ -129,11 +145,15 @@ def test_endless_jobs():
     assert "list of jobs needs" in capped_refusal("ants", "sweep", "-", "-", 100, stdin=jobs)
 
 
-@pytest.mark.parametrize("use", ["verify", "sheet -o a.png"])
-def test_result_bombs(use):
+@pytest.mark.parametrize(
+    "use", ["verify -", "sheet - -o a.png --rows 1..1 --steps 1", "prove - - 1"]
+)
+def test_repeated_rows_may_zip_well(use):
     head = b"rule,outcome,period,dx,dy,onset,proved_at,remark\n"
-    bomb = write_bomb("proofs.gz", head, b"RLL,unresolved,,,,,," + b"a" * 4000 + b"\n")
-    assert "200 times its size" in capped_refusal("ants", *use.split(), bomb)
+    write_zipped("proofs.gz", head, b"RLL,unresolved,,,,,," + b"a" * 16000 + b"\n", 24)
+    with open("proofs.gz", "rb") as proofs:
+        done = subprocess.run(command("ants", *use.split()), stdin=proofs, capture_output=True)
+    assert done.returncode == 0, done.stderr
 
 
 @pytest.mark.parametrize("filler", [b" ", b"RL,1\n"])

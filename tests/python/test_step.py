@@ -150,6 +150,19 @@ def test_any_library_with_dlpack():
     assert_array_equal(after.array, life(cells))
 
 
+@pytest.mark.parametrize("refusal", [TypeError, ValueError, BufferError, NotImplementedError])
+def test_a_library_without_versioned_capsules(refusal):
+    def export(**options):
+        if options:
+            raise refusal
+        return cells.__dlpack__()
+
+    cells = soup(9, 8).astype(np.float32)
+    older = Foreign(cells)
+    older.__dlpack__ = export
+    assert_array_equal(cellwarp.step(older).array, life(cells))
+
+
 class Newer(Foreign):
     """It hands on versioned capsules only."""
 

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "pattern/blocks.h"
 
 enum {
     FIRST_CAPACITY = 1 << 12,
@@ -75,6 +76,15 @@ static cw_status make_room(held_runs *held, cw_error *error) {
     return CW_OK;
 }
 
+/* A run takes no more room here as it grows, but the plane will need a column of a block for each
+ * of its cells. */
+static cw_status check_length(const held_runs *held, const held_run *run, cw_error *error) {
+    double bytes = (double)run->length * BLOCK_CELLS / 8;
+    if (bytes <= SMALL_BYTES || held->to->topology->kind != TOPOLOGY_UNBOUNDED)
+        return CW_OK;
+    return memory_check("a run of the pattern", bytes, "", UINT64_MAX, held->to->max_memory, error);
+}
+
 cw_status held_add(held_runs *held, cell_run run, cw_error *error) {
     held_run next = {run.x, run.y, (uint64_t)run.length & (2 * MAX_LIVE_RUN - 1), run.state};
     /* Repeats take no memory, so nothing else would stop a small gzip file full of them. */
@@ -84,7 +94,7 @@ cw_status held_add(held_runs *held, cell_run run, cw_error *error) {
                     "for each live cell");
     held->listed += (double)run.length;
     if (held->count && absorb(held, &held->runs[held->count - 1], &next))
-        return CW_OK;
+        return check_length(held, &held->runs[held->count - 1], error);
     if (held->count == held->capacity)
         TRY(make_room(held, error));
     held->unsorted |= held->count && compare(&held->runs[held->count - 1], &next) >= 0;

@@ -13,7 +13,6 @@ typedef struct picture {
     int64_t left, y; /* of the next row */
     int64_t margin;  /* without dots, blanks beyond this many are dead cells */
     int64_t width, bottom;
-    int64_t dots; /* since the last live cell */
 } picture;
 
 static cw_status read_corner(const input *in, const char *value, int64_t *x, int64_t *y,
@@ -66,20 +65,13 @@ static cw_status read_heading(input *in, heading *heading, cw_error *error) {
     }
 }
 
-/* A picture spells out its empty space, so dots have a larger limit than other text without cells.
- */
-static cw_status pass_dots(picture *picture, int64_t count, cw_error *error) {
-    input *in = picture->in;
-    in->gap_end += count - 1;
-    picture->dots += count;
-    return picture->dots > MAX_LIVE_RUN
-               ? REFUSE(in, in->at, error, "the dots without a live cell pass the limit of 2^32")
-               : CW_OK;
+/* A picture spells out its empty space, so dots are no gap, and nor is a line end after them. */
+static void pass_dots(input *in, int64_t count) {
+    in->gap_end += count + (int64_t)strlen("\r\n");
 }
 
 static cw_status put_cells(picture *picture, int64_t column, int64_t count, cw_error *error) {
     cell_run run = {picture->left + column, picture->y, 0, count, 1};
-    picture->dots = 0;
     input_begin_gap(picture->in);
     return picture->streams ? clip_put(picture->held.to->clip, run, error)
                             : held_add(&picture->held, run, error);
@@ -105,7 +97,7 @@ static cw_status read_row(picture *picture, cw_error *error) {
         if (c == 'O' || c == '*' || c == 'o' || c == 'X' || c == 'x')
             TRY(put_cells(picture, column, count, error));
         else if (c == '.')
-            TRY(pass_dots(picture, count, error));
+            pass_dots(in, count);
         else
             return scan_refuse_character(in, in->at, "a picture has '.', and 'O' or '*'", error);
         column += count;
