@@ -104,7 +104,6 @@ typedef struct kernels {
     blend_fn *blend;
     step_bricks_fn *step_bricks;
     view_brick_fn *view_brick;
-    run_circuit_fn *run_circuit;
     advance_states_fn *advance_states;
     step_volume_fn *step_volume;
     step_leaves_fn *step_leaves;

@@ -22,12 +22,13 @@ static const double CYCLES_PER_TILE = 1500;
 static const double CYCLES_PER_GROUP_MOVED = 1.2;
 static const double CYCLES_PER_MEETING = 2000;
 static const double CYCLES_PER_DRAW = 2000, CYCLES_PER_FLIP = 2;
-static const double SLOWDOWN_WITH_FEW_WARPS = 1.04; /* under three per scheduler, and no ribbon */
+/* With under three warps for each scheduler. A ribbon has no waits that more would cover. */
+static const double SLOWDOWN_WITH_FEW_WARPS = 1.04, SLOWDOWN_WITH_FEW_WARPS_ZONED = 1.2;
 
 /* What a thread needs besides its cells. */
 static const int WORKING_REGISTERS = 72, WORKING_REGISTERS_NOISY = 16, WORKING_REGISTERS_ZONED = 46;
 static const int STATIC_SHARED_BYTES = 16;
-static const double MOST_GATES_UNROLLED = 2400;
+static const double MOST_GATES_UNROLLED = 1400;
 /* Keeps a stretch within the time of a launch. */
 static const int64_t MOST_STRETCH_TILES = 64;
 
@@ -100,8 +101,9 @@ static double generation_cycles(const tile_shape *shape, const kernel_variant *v
             MIN(variant->zones_across, 1 + 0.5 * shape->lanes * GROUP_CELLS / variant->zone_width);
     if (variant->zones.noise_count)
         cycles += CYCLES_PER_DRAW + CYCLES_PER_FLIP * variant->zones.most_noise * words * WARP;
-    return cycles * (shape->threads < 384 && !shape->ribbon ? SLOWDOWN_WITH_FEW_WARPS : 1) +
-           CYCLES_PER_BARRIER;
+    if (shape->threads < 384 && !shape->ribbon)
+        cycles *= variant->zoned ? SLOWDOWN_WITH_FEW_WARPS_ZONED : SLOWDOWN_WITH_FEW_WARPS;
+    return cycles + CYCLES_PER_BARRIER;
 }
 
 static double world_generation_cycles(const topology *topology, const tile_shape *shape, int depth,

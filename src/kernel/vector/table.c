@@ -12,7 +12,6 @@ const kernels PER_ISA(kernels) = {
     .blend = PER_ISA(blend),
     .step_bricks = PER_ISA(step_bricks),
     .view_brick = PER_ISA(view_brick),
-    .run_circuit = PER_ISA(run_circuit),
     .advance_states = PER_ISA(advance_states),
     .step_volume = PER_ISA(step_volume),
 };
