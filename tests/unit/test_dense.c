@@ -1,4 +1,5 @@
 /* The CPU back end against the reference, on each instruction set that this machine has. */
+#include "dense/cpu/pipeline.h"
 #include "support/cpu_check.h"
 #include "support/families.h"
 
@@ -54,6 +55,26 @@ static void any_depth_bands_and_threads(void **state) {
     }
 }
 
+/* Bands around the least height at which they hand rows over, in chunks long and short. */
+static void bands_that_hand_rows_over(void **state) {
+    cpu_isa isa = isa_or_skip(state);
+    dice dice = {.seed = 9 + isa};
+    for (int i = 0; i < case_count(48); i++) {
+        static family_case test;
+        const bool wide = i % 16 == 1;
+        const int depth = (int)roll(&dice, 2, wide ? 3 : i % 4 ? 8 : PIPELINE_MAX_DEPTH);
+        const int band = PIPELINE_HANDOVER_ROWS_PER_DEPTH * depth + (int)roll(&dice, 0, 3);
+        const int features = (int)roll(&dice, 0, FEATURE_COMBINATIONS - 1) & ~WITH_TWIST;
+        random_family_case(&dice, features, wide ? 30000 : roll(&dice, 1, 24),
+                           band * roll(&dice, 2, wide ? 2 : 4) - roll(&dice, 0, 1), &test);
+        test.dense.setup.isa = isa;
+        test.dense.setup.depth = depth;
+        test.dense.setup.band_rows = band;
+        test.dense.calls[1] = (uint64_t)roll(&dice, depth, 3L * depth);
+        check_on_cpu(&test.dense, (int)roll(&dice, 1, 4));
+    }
+}
+
 /* Wide rows make short chunks, and many rows make threads worth starting. */
 static void large_worlds_as_planned(void **state) {
     cpu_isa isa = isa_or_skip(state);
@@ -104,6 +125,7 @@ int main(void) {
         cmocka_unit_test(every_tiny_world),
         cmocka_unit_test(widths_around_words_and_vectors),
         cmocka_unit_test(any_depth_bands_and_threads),
+        cmocka_unit_test(bands_that_hand_rows_over),
         cmocka_unit_test(large_worlds_as_planned),
         cmocka_unit_test(many_rules),
         cmocka_unit_test(families_topologies_noise_and_regions),

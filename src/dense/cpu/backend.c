@@ -16,12 +16,15 @@ static const int64_t MIN_ROWS_PER_THREAD = 16;
 /* Keeps a task to a fraction of a second, so that a cancellation is soon noticed. */
 static const int64_t MAX_UPDATES_PER_TASK = INT64_C(1) << 32;
 static const int64_t MAX_PASSES_PER_JOB = 256;
-/* A band computes `depth` extra rows a generation on average, so it should be much taller; but
- * bringing it from another core's cache costs several generations, so the depth should not be
- * small. */
-static const int64_t BAND_ROWS_PER_DEPTH = 13;
+/* Keeps the rows that a band computes twice to a small part. */
+static const int64_t BAND_ROWS_PER_DEPTH = 20;
 /* Spare bands let a fast thread go on while a slow one finishes. */
 static const int64_t BANDS_PER_THREAD = 2;
+
+/* Counts of this job's passes. */
+typedef struct band_state {
+    atomic_int done, handed_over;
+} band_state;
 
 typedef struct cpu_grid {
     cpu_store store;
@@ -30,7 +33,7 @@ typedef struct cpu_grid {
     int threads;
     int64_t depth, bands;
     int64_t passes_per_job;
-    atomic_int *passes_done; /* by each band, in this job */
+    band_state *states;
 
     char *rings; /* one per thread */
     size_t ring_bytes;
@@ -54,9 +57,10 @@ static void plan(cpu_grid *grid) {
     grid->threads = (int)threads;
 
     int64_t fewest_bands = threads > 1 ? BANDS_PER_THREAD * threads : 1;
-    int64_t depth = MAX(4, height / fewest_bands / BAND_ROWS_PER_DEPTH);
-    if (threads == 1 && !grid->store.layout.wraps)
-        depth = PIPELINE_MAX_DEPTH; /* a lone band has no extra rows */
+    int64_t depth = MAX(4, height / fewest_bands / PIPELINE_HANDOVER_ROWS_PER_DEPTH);
+    if (threads == 1) /* one band, which computes `depth` more rows a generation if it wraps */
+        depth =
+            grid->store.layout.wraps ? MAX(4, height / BAND_ROWS_PER_DEPTH) : PIPELINE_MAX_DEPTH;
     depth = MIN(depth, MAX(cpu_cache_bytes(2) / 2 / row_bytes / 2, 4));
     while (depth > 1 && BAND_ROWS_PER_DEPTH * depth * depth * row_work > 4 * MAX_UPDATES_PER_TASK)
         depth /= 2;
@@ -66,7 +70,7 @@ static void plan(cpu_grid *grid) {
     int64_t band_rows = MAX(MAX_UPDATES_PER_TASK / (row_work * grid->depth), 2);
     grid->bands = setup->band_rows ? ceil_div(height, setup->band_rows)
                                    : MIN(MAX(ceil_div(height, band_rows), fewest_bands), height);
-    int64_t passes = 2 * MAX_UPDATES_PER_TASK * threads / grid->depth / row_work / height;
+    int64_t passes = 4 * MAX_UPDATES_PER_TASK * threads / grid->depth / row_work / height;
     grid->passes_per_job = MAX(1, MIN(passes, MAX_PASSES_PER_JOB));
 }
 
@@ -83,8 +87,8 @@ static cw_status create(dense_grid *base, cw_error *error) {
     TRY(cpu_store_allocate(&grid->store, other_bytes, error));
     TRY(stepper_prepare(&grid->stepper, error));
     grid->rings = memory_map(grid->ring_bytes * (size_t)grid->threads);
-    grid->passes_done = calloc((size_t)grid->bands, sizeof *grid->passes_done);
-    return grid->rings && grid->passes_done ? CW_OK : FAIL_MEMORY(error);
+    grid->states = calloc((size_t)grid->bands, sizeof *grid->states);
+    return grid->rings && grid->states ? CW_OK : FAIL_MEMORY(error);
 }
 
 static void destroy(dense_grid *base) {
@@ -92,7 +96,7 @@ static void destroy(dense_grid *base) {
     stepper_free(&grid->stepper);
     cpu_store_free(&grid->store);
     memory_unmap(grid->rings, grid->ring_bytes * (size_t)grid->threads);
-    free(grid->passes_done);
+    free(grid->states);
 }
 
 typedef struct passes {
@@ -106,18 +110,32 @@ static void await_neighbours(const cpu_grid *grid, int64_t band, int64_t pass) {
     if (topology_is_twisted(&grid->store.base.setup.topology))
         reach = grid->bands / 2; /* its edges join anywhere */
     for (int64_t other = band - reach; other <= band + reach; other++)
-        while (grid->passes_done[floor_mod(other, grid->bands)] < pass)
+        while (grid->states[floor_mod(other, grid->bands)].done < pass)
             sched_yield();
 }
 
-/* Threads do not meet between passes. Each pass starts one band further down than the one before,
- * so the bands that a task waits for are those that were handed out longest ago. */
+/* A band takes rows only from one that was handed out before it, so nobody waits in a circle. */
+static pipeline_band describe_band(const cpu_grid *grid, int64_t band, int64_t turn, int64_t pass) {
+    const int64_t height = grid->store.base.rows, last = grid->bands - 1;
+    pipeline_band made = {height * band / grid->bands, height * (band + 1) / grid->bands,
+                          .stamp = (int)pass + 1};
+    if (grid->depth == 1 || height / grid->bands < PIPELINE_HANDOVER_ROWS_PER_DEPTH * grid->depth)
+        return made;
+    const bool wraps = grid->store.layout.wraps;
+    if (turn < last && (wraps || band > 0))
+        made.gives_up = &grid->states[band].handed_over;
+    if (turn > 0 && (wraps || band < last))
+        made.takes_from_below = &grid->states[(band + 1) % grid->bands].handed_over;
+    return made;
+}
+
+/* Threads do not meet between passes. Each pass goes upwards, and starts one band higher than the
+ * one before, so the bands that a task waits for are those that were handed out longest ago. */
 static cw_status step_band(void *context, int64_t task, int worker, cw_error *error) {
     (void)error;
     const passes *passes = context;
     cpu_grid *grid = passes->grid;
-    int64_t pass = task / grid->bands, band = (task + pass) % grid->bands;
-    int64_t height = grid->store.base.rows;
+    int64_t pass = task / grid->bands, band = floor_mod(-1 - task - pass, grid->bands);
     if (grid->threads > 1)
         await_neighbours(grid, band, pass);
     const cpu_store *store = &grid->store;
@@ -127,10 +145,10 @@ static cw_status step_band(void *context, int64_t task, int worker, cw_error *er
         .from = pass % 2 ? store->next : store->cells,
         .to = pass % 2 ? store->cells : store->next,
     };
-    pipeline_run(&grid->pipeline, &step, height * band / grid->bands,
-                 height * (band + 1) / grid->bands,
+    const pipeline_band rows = describe_band(grid, band, task % grid->bands, pass);
+    pipeline_run(&grid->pipeline, &step, &rows,
                  (uint64_t *)(grid->rings + grid->ring_bytes * (size_t)worker));
-    atomic_store_explicit(&grid->passes_done[band], (int)pass + 1, memory_order_release);
+    atomic_store_explicit(&grid->states[band].done, (int)pass + 1, memory_order_release);
     return CW_OK;
 }
 
@@ -140,7 +158,7 @@ static cw_status advance(dense_grid *base, uint64_t wanted, uint64_t *taken, pro
     *taken = MIN(wanted, (uint64_t)(grid->depth * grid->passes_per_job));
     int64_t count = ceil_div((int64_t)*taken, grid->depth);
     for (int64_t band = 0; band < grid->bands; band++)
-        atomic_init(&grid->passes_done[band], 0);
+        grid->states[band] = (band_state){0};
     pool_job job = {
         .task = step_band,
         .context = &(passes){grid, (int64_t)*taken},

@@ -1,5 +1,6 @@
 #include "dense/cpu/pipeline.h"
 
+#include <sched.h>
 #include <string.h>
 
 #include "base/numbers.h"
@@ -8,6 +9,7 @@
 
 enum {
     CACHE_LINE = 64,
+    HANDED_ROWS = 2, /* of each generation */
     MAX_SLOTS = 2 * PIPELINE_MAX_DEPTH + PIPELINE_MAX_CHUNK,
 };
 
@@ -26,23 +28,53 @@ size_t pipeline_ring_bytes(const pipeline *pipeline, int64_t depth) {
     return (size_t)(slots * stepper_row_words(pipeline->stepper)) * sizeof(uint64_t);
 }
 
-/* The part of the chunk from row `start` that the band needs, `margin` generations before its
- * last. */
-static rows needed_rows(const pipeline *pipeline, rows band, int64_t margin, int64_t start) {
-    rows needed = {MAX(start, band.first - margin),
-                   MIN(start + pipeline->chunk, band.end + margin)};
+static rows in_chunk(const pipeline *pipeline, rows some, int64_t start) {
+    return (rows){MAX(some.first, start), MIN(some.end, start + pipeline->chunk)};
+}
+
+/* The part of the chunk from row `start` that the band makes, `margin` generations before its last.
+ * Those that it loads include the two below. */
+static rows needed_rows(const pipeline *pipeline, const pipeline_band *band, int64_t margin,
+                        bool loaded, int64_t start) {
+    rows needed = {band->top - margin, band->bottom + margin};
+    if (band->takes_from_below)
+        needed.end = band->bottom - margin + (loaded ? HANDED_ROWS : 0);
     if (!pipeline->store->layout.wraps)
         needed = (rows){MAX(needed.first, 0), MIN(needed.end, pipeline->store->base.rows)};
-    return needed;
+    return in_chunk(pipeline, needed, start);
+}
+
+static int64_t row_offset(const cpu_store *store, int64_t y) {
+    return (y >= 0 && y < store->base.rows ? y : floor_mod(y, store->base.rows)) * store->row_words;
 }
 
 static void load_row(const pipeline *pipeline, const uint64_t *from, int64_t y, uint64_t *row) {
     const cpu_store *store = pipeline->store;
-    from +=
-        (y >= 0 && y < store->base.rows ? y : floor_mod(y, store->base.rows)) * store->row_words;
+    from += row_offset(store, y);
     store->kernels->load_row(&store->layout, store->base.planes, from, row);
     if (store->base.planes > 1)
         memcpy(stepper_states(pipeline->stepper, row), from, row_bytes(pipeline));
+}
+
+static void store_row(const pipeline *pipeline, uint64_t *row, uint64_t *to, int64_t y) {
+    memcpy(to + row_offset(pipeline->store, y), stepper_states(pipeline->stepper, row),
+           row_bytes(pipeline));
+}
+
+/* `window` has the chunk from row `start`, `margin` generations before the last. Row y of that
+ * generation waits in row y - margin, which is not written until the same chunk is finished. */
+static void hand_over(const pipeline *pipeline, const pass *pass, const pipeline_band *band,
+                      int64_t margin, int64_t start, uint64_t *const *window) {
+    const int64_t top = band->top - margin, bottom = band->bottom - margin;
+    const rows given = in_chunk(pipeline, (rows){top, top + HANDED_ROWS}, start);
+    for (int64_t y = given.first; band->gives_up && y < given.end; y++)
+        store_row(pipeline, window[y - start], pass->to, y - margin);
+    const rows taken = in_chunk(pipeline, (rows){bottom, bottom + HANDED_ROWS}, start);
+    for (int64_t y = taken.first; band->takes_from_below && y < taken.end; y++) {
+        while (*band->takes_from_below != band->stamp)
+            sched_yield();
+        load_row(pipeline, pass->to, y - margin, window[y - start]);
+    }
 }
 
 static void clear_row(const row_layout *layout, uint64_t *row) {
@@ -84,12 +116,12 @@ static void prefetch_portion(prefetch *prefetch) {
         __builtin_prefetch(prefetch->at, 0, 2);
 }
 
-void pipeline_run(const pipeline *pipeline, const pass *pass, int64_t top, int64_t bottom,
+void pipeline_run(const pipeline *pipeline, const pass *pass, const pipeline_band *band,
                   uint64_t *ring) {
     const cpu_store *store = pipeline->store;
     const int64_t depth = pass->depth, chunk = pipeline->chunk, slot_count = 2 * depth + chunk;
     const int64_t slot_words = stepper_row_words(pipeline->stepper);
-    const rows band = {top, bottom};
+    const int64_t top = band->top;
 
     /* The ring twice round, so that any stretch of it is in one piece. */
     uint64_t *slots[2 * MAX_SLOTS], *scratch[STEPPER_SCRATCH_ROWS];
@@ -100,32 +132,35 @@ void pipeline_run(const pipeline *pipeline, const pass *pass, int64_t top, int64
         scratch[i] = ring;
 
     int64_t oldest = 0, front = store->layout.wraps ? top - depth : MAX(top - depth, 0);
-    for (; front - depth < bottom; front += chunk, oldest = (oldest + chunk) % slot_count) {
+    for (; front - depth < band->bottom; front += chunk, oldest = (oldest + chunk) % slot_count) {
         uint64_t *const *window = slots + oldest + 2 * depth;
-        rows loaded = needed_rows(pipeline, band, depth, front);
+        rows loaded = needed_rows(pipeline, band, depth, true, front);
         for (int64_t y = loaded.first; y < loaded.end; y++)
             load_row(pipeline, pass->from, y, window[y - front]);
 
-        rows finished = needed_rows(pipeline, band, 0, front - depth);
-        prefetch reads = plan_prefetch(pipeline, pass->from,
-                                       needed_rows(pipeline, band, depth, front + chunk), depth);
+        rows finished = needed_rows(pipeline, band, 0, false, front - depth);
+        prefetch reads = plan_prefetch(
+            pipeline, pass->from, needed_rows(pipeline, band, depth, true, front + chunk), depth);
         prefetch writes = plan_prefetch(pipeline, pass->to, finished, depth);
         for (int64_t taken = 1; taken <= depth; taken++) {
             prefetch_portion(&reads);
             prefetch_portion(&writes);
             window -= 2; /* window[i] holds row front - taken + i - 1, and will hold the next */
-            rows needed = needed_rows(pipeline, band, depth - taken, front - taken);
-            if (needed.first >= needed.end)
-                continue;
-            uint64_t *const *above = window + (needed.first - (front - taken));
-            if (!store->layout.wraps)
-                fill_surroundings(store, pass->from, needed, above);
-            stepper_step(pipeline->stepper, pass->generation + (uint64_t)taken - 1, needed.first,
-                         needed.end - needed.first, above, scratch);
+            const int64_t margin = depth - taken, start = front - taken;
+            const rows needed = needed_rows(pipeline, band, margin, false, start);
+            if (needed.first < needed.end) {
+                uint64_t *const *above = window + (needed.first - start);
+                if (!store->layout.wraps)
+                    fill_surroundings(store, pass->from, needed, above);
+                stepper_step(pipeline->stepper, pass->generation + (uint64_t)taken - 1,
+                             needed.first, needed.end - needed.first, above, scratch);
+            }
+            if (margin)
+                hand_over(pipeline, pass, band, margin, start, window);
         }
+        if (band->gives_up && finished.first == top && top < finished.end)
+            *band->gives_up = band->stamp;
         for (int64_t y = finished.first; y < finished.end; y++)
-            memcpy(pass->to + y * store->row_words,
-                   stepper_states(pipeline->stepper, window[y - (front - depth)]),
-                   row_bytes(pipeline));
+            store_row(pipeline, window[y - (front - depth)], pass->to, y);
     }
 }

@@ -2,16 +2,23 @@
  *
  * The generations follow each other down the band, each one row behind the one before, in a ring of
  * working rows that stays in the core's cache. Row y of generation g is in slot y - g, where it
- * replaces row y - 1 of generation g - 1, which has just had its last use. Bands are independent:
- * each computes again the few rows that it needs from the bands beside it. */
+ * replaces row y - 1 of generation g - 1, which has just had its last use.
+ *
+ * At each end a band needs a triangle of rows and generations, which the band beside it needs too.
+ * Either both compute it, or the lower one does so first and hands over its upper side: two rows of
+ * each generation, left in the last rows that the upper band has yet to write. */
 #ifndef DENSE_CPU_PIPELINE_H
 #define DENSE_CPU_PIPELINE_H
+
+#include <stdatomic.h>
 
 #include "dense/cpu/stepper.h"
 
 enum {
     PIPELINE_MAX_DEPTH = 64,
     PIPELINE_MAX_CHUNK = 64,
+    /* Two for the rows handed over, and one that a third band may still be reading. */
+    PIPELINE_HANDOVER_ROWS_PER_DEPTH = 3,
 };
 
 typedef struct pipeline {
@@ -31,8 +38,14 @@ typedef struct pass {
     uint64_t *to;
 } pass;
 
-/* Writes rows `top` to `bottom` - 1. */
-void pipeline_run(const pipeline *pipeline, const pass *pass, int64_t top, int64_t bottom,
+typedef struct pipeline_band {
+    int64_t top, bottom; /* it writes rows `top` to `bottom` - 1 */
+    /* Each is NULL, or becomes `stamp` once the rows for that end have been handed over. */
+    atomic_int *gives_up, *takes_from_below;
+    int stamp;
+} pipeline_band;
+
+void pipeline_run(const pipeline *pipeline, const pass *pass, const pipeline_band *band,
                   uint64_t *ring);
 
 #endif
