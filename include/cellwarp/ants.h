@@ -70,7 +70,7 @@ typedef struct cw_ant_options {
     uint64_t max_memory; /* bytes; 0 (default): two fifths of what is free on the device */
     /* These three affect only speed and memory. 0 (default) sizes each from the device. */
     int lanes;               /* ants that walk at once; at most 2^20 */
-    uint64_t slice;          /* steps from one look at them to the next; at most 2^30 */
+    uint64_t slice;          /* the most steps from one look at them to the next; up to 2^30 */
     uint64_t pool_tiles;     /* 64x64-cell tiles, of 4 KiB, that all their boards share */
     uint64_t planned_jobs;   /* only for the progress of a stream; 0 (default): unknown */
     cw_progress_fn progress; /* NULL by default */
