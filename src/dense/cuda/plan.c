@@ -98,7 +98,7 @@ static double generation_cycles(const tile_shape *shape, const kernel_variant *v
     double cycles = words / WARP * gates_per_word(variant) * CYCLES_PER_WARP_GATE;
     if (variant->zoned) /* a warp applies the rule of each zone that it meets */
         cycles *=
-            MIN(variant->zones_across, 1 + 0.5 * shape->lanes * GROUP_CELLS / variant->zone_width);
+            MIN(variant->zones_across, 1 + 0.25 * shape->lanes * GROUP_CELLS / variant->zone_width);
     if (variant->zones.noise_count)
         cycles += CYCLES_PER_DRAW + CYCLES_PER_FLIP * variant->zones.most_noise * words * WARP;
     if (shape->threads < 384 && !shape->ribbon)

@@ -147,22 +147,22 @@ inline void step_by_zones(const dense_launch &world, const place &at, const warp
             verdicts[r][w] = cells[r][w][0];
         }
     }
-    zone_mask mask = zones.kept[0]; /* on its way while the warps meet */
     __syncthreads();
     rows[0] = shared.last.get(threadIdx.x - world.lanes);
     rows[ROWS + 1] = shared.first.get(threadIdx.x + world.lanes);
 
     zone_cursor rest = zones.rest;
-    _Pragma("unroll 1") for (int taken = 1; zones.count; taken++) {
+    _Pragma("unroll 1") for (int i = 0;; i++) {
+        zone_mask mask;
+        if (i < zones.count)
+            mask = zones.kept[i];
+        else if (i < warp_zones::KEPT || !next_zone_mask(world, at, rest, mask))
+            break;
 #define CASE(n)                                                                                    \
     case n:                                                                                        \
         apply_in_zone<n>(rows, mask, verdicts);                                                    \
         break;
         switch (odd ? mask.rule[1] : mask.rule[0]) { FOR_EACH_RULE(CASE) }
-        if (taken < zones.count)
-            mask = zones.kept[taken];
-        else if (taken < warp_zones::KEPT || !next_zone_mask(world, at, rest, mask))
-            break;
     }
     UNROLL
     for (int r = 0; r < ROWS; r++) {
