@@ -16,7 +16,7 @@ foreach(source ${unit_tests})
                                           CELLWARP_CACHE=${PROJECT_BINARY_DIR}/kernel-cache)
 endforeach()
 target_link_options(test_allocation PRIVATE
-                    LINKER:--wrap=fsync,--wrap=mmap,--wrap=munmap,--wrap=pthread_create)
+                    LINKER:--wrap=fsync,--wrap=mmap,--wrap=mremap,--wrap=munmap,--wrap=pthread_create)
 
 # A test for each FOLDER/test_*.py, run with the given VARIABLE=value settings.
 function(add_pytest_files folder)

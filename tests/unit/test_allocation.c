@@ -79,6 +79,7 @@ STAND_IN void free(void *block) {
 }
 
 __typeof__(mmap) __real_mmap;
+__typeof__(mremap) __real_mremap;
 __typeof__(munmap) __real_munmap;
 __typeof__(pthread_create) __real_pthread_create;
 
@@ -86,6 +87,10 @@ void *__wrap_mmap(void *at, size_t size, int access, int flags, int file, off_t 
     void *block = FAILS() ? MAP_FAILED : __real_mmap(at, size, access, flags, file, offset);
     live_blocks += block != MAP_FAILED;
     return block;
+}
+
+void *__wrap_mremap(void *block, size_t size, size_t new_size, int flags) {
+    return FAILS() ? MAP_FAILED : __real_mremap(block, size, new_size, flags);
 }
 
 int __wrap_munmap(void *block, size_t size) {

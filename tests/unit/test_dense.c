@@ -75,6 +75,41 @@ static void bands_that_hand_rows_over(void **state) {
     }
 }
 
+static bool refuse(void *user, const cw_progress *progress) {
+    (void)user, (void)progress;
+    return false;
+}
+
+/* No band may be left waiting for rows, and those handed over must do no harm. */
+static void a_pass_cancelled_between_bands(void **state) {
+    cpu_isa isa = isa_or_skip(state);
+    dice dice = {.seed = 12};
+    for (int i = 0; i < case_count(20); i++) {
+        const int depth = (int)roll(&dice, 2, 6), band = PIPELINE_HANDOVER_ROWS_PER_DEPTH * depth;
+        const int threads = 1 + i % 4;
+        dense_case test = random_case(&dice, isa, roll(&dice, 1, 99), band * roll(&dice, 2, 12));
+        test.setup.depth = depth;
+        test.setup.band_rows = band;
+        dense_grid *grid;
+        assert_ok(pool_create(threads, &test.setup.pool, &error));
+        assert_ok(dense_create(&dense_cpu, &test.setup, &grid, &error));
+        assert_ok(dense_fill_soup(grid, &test.soup, NULL, &error));
+        dense_census before, after;
+        assert_ok(dense_take_census(grid, &before, NULL, &error));
+        progress progress = {.callback = refuse};
+        progress_begin(&progress, "stepping", "generations", depth);
+        assert_fails(dense_step(grid, (uint64_t)depth, &progress, &error), CW_CANCELLED,
+                     "stepping");
+        assert_ok(dense_take_census(grid, &after, NULL, &error));
+        /* Only the calling thread asks, and the others may have taken every band. */
+        if (threads == 1 || grid->generation == 0)
+            assert_memory_equal(&before, &after, sizeof before);
+        assert_ok(check_patches(grid, depth + 1, 4, &error));
+        dense_destroy(grid);
+        pool_destroy(test.setup.pool);
+    }
+}
+
 /* Wide rows make short chunks, and many rows make threads worth starting. */
 static void large_worlds_as_planned(void **state) {
     cpu_isa isa = isa_or_skip(state);
@@ -126,6 +161,7 @@ int main(void) {
         cmocka_unit_test(widths_around_words_and_vectors),
         cmocka_unit_test(any_depth_bands_and_threads),
         cmocka_unit_test(bands_that_hand_rows_over),
+        cmocka_unit_test(a_pass_cancelled_between_bands),
         cmocka_unit_test(large_worlds_as_planned),
         cmocka_unit_test(many_rules),
         cmocka_unit_test(families_topologies_noise_and_regions),

@@ -3,6 +3,7 @@
 #include <pthread.h>
 
 #include "base/numbers.h"
+#include "dense/cpu/pipeline.h"
 #include "support/errands.h"
 #include "support/testing.h"
 
@@ -12,6 +13,14 @@ typedef struct caller {
     cw_status status;
     pthread_t thread;
 } caller;
+
+/* Three passes, the last a short one, in bands that hand rows over and wait for each other. */
+static cw_status step_several_passes(errand *self, int variant) {
+    cw_world *world;
+    cw_status status = make_soup(self, variant, &world);
+    THEN(cw_world_step, world, 2 * PIPELINE_MAX_DEPTH + 3);
+    return finish_world(self, world, status);
+}
 
 static void *call(void *user) {
     caller *self = user;
@@ -40,7 +49,7 @@ static void two_callers_agree_with_one(void **state) {
 
 int main(void) {
     errand_case cases[] = {
-        ERRAND(step_soup, TORUS),
+        ERRAND(step_several_passes, TORUS),
         ERRAND(step_soup, VOLUME),
         ERRAND(step_soup, CW_ENGINE_SPARSE),
         ERRAND(find_period, CW_ENGINE_HASHLIFE),

@@ -1,0 +1,60 @@
+/* The tile planner, on worlds and cards that no GPU test can have. Needs no GPU. */
+#include "dense/cuda/plan.h"
+#include "dense/cuda/store.h"
+#include "support/families.h"
+#include "support/testing.h"
+
+/* A call may be shorter than the planned depth, and is cut up for its own. */
+static void check_tiling(const topology *world, const tile_plan *plan, int depth,
+                         const gpu_limits *card) {
+    const tile_shape *shape = &plan->shape;
+    const tiling cut = plan_tiling(world, shape, depth, card);
+    assert_true(cut.count > 0);
+    assert_true(plan->seconds_per_tile_generation * depth * cut.stretch_tiles <
+                2 * CUDA_LAUNCH_SECONDS);
+    if (!shape->ribbon)
+        return;
+    const int64_t tile_rows = (int64_t)shape->threads / shape->lanes * shape->rows_per_thread;
+    const int64_t kept_rows = cut.stretch_tiles * tile_rows - cut.spoilt_rows;
+    assert_true(cut.column_rows >= world->height + 2L * depth);
+    assert_true(cut.count * kept_rows + cut.spoilt_rows >= cut.across * cut.column_rows);
+}
+
+static void every_card_has_a_plan_for_every_world(void **state) {
+    (void)state;
+    static const int64_t sizes[][2] = {
+        {1, 1},          {1, 2000000000}, {2000000000, 1}, {2000000000, 999},
+        {129, 99999999}, {4096, 4096},    {65537, 65535},  {1000003, 1000003},
+    };
+    static const int multiprocessors[] = {1, 2, 14, 40, 132, 170}, kilobytes[] = {48, 64, 99, 227};
+    dice dice = {.seed = 1};
+    int ribbons = 0;
+    for (int i = 0; i < case_count(4 * WITH_TWIST); i++) {
+        static family_case test;
+        random_family_case(&dice, i % WITH_TWIST, 50, 50, &test);
+        dense_setup *setup = &test.dense.setup;
+        kernel_variant variant = {0};
+        assert_ok(variant_make(setup, &variant, &error));
+        for (size_t k = 0; k < COUNT_OF(sizes); k++) {
+            const gpu_limits card = {.multiprocessors = PICK(&dice, multiprocessors),
+                                     .shared_per_block = PICK(&dice, kilobytes) << 10,
+                                     .clock_hz = 1e9};
+            setup->topology.width = sizes[k][0];
+            setup->topology.height = sizes[k][1];
+            const tile_plan plan = plan_tiles(setup, &variant, &card);
+            assert_in_range(plan.depth, 1, PLAN_MAX_DEPTH);
+            assert_true(plan_shared_bytes(&variant, &plan.shape, plan.depth) <
+                        card.shared_per_block);
+            for (int depth = 1; depth <= plan.depth; depth++)
+                check_tiling(&setup->topology, &plan, depth, &card);
+            ribbons += plan.shape.ribbon;
+        }
+        variant_free(&variant);
+    }
+    assert_true(ribbons > 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(every_card_has_a_plan_for_every_world)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
