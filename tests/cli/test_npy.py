@@ -23,7 +23,7 @@ def through_cellwarp(data, *arguments):
 
 @pytest.mark.parametrize("order", "CF")
 @pytest.mark.parametrize(("shape", "rule"), [((5, 67), "3/2/100"), ((3, 4, 9), "4/4/100/M")])
-@pytest.mark.parametrize("dtype", ["?", "u1", "i1", "<u2", ">i2", ">u4", "<i8", ">f4", "<f8"])
+@pytest.mark.parametrize("dtype", ["?", "u1", "i1", "<u2", ">i2", ">u4", "<i8", "f2", ">f4", "f8"])
 def test_arrays_come_back_the_same(dtype, shape, rule, order):
     array = np.random.default_rng(1).integers(-40, 100, shape).clip(0).astype(dtype, order)
     found = through_cellwarp(saved(array), "--rule", rule)
@@ -62,6 +62,10 @@ def test_a_step_agrees_with_numpy():
         (saved(np.full((2, 2), -1, "i1")), "holds -1"),
         (saved(np.full((2, 2), 0.5)), "holds 0.5"),
         (saved(np.full((2, 2), np.nan)), "holds nan"),
+        (saved(np.full((2, 2), -1.5, ">f2")), "holds -1.5"),
+        (saved(np.full((2, 2), 2**-24, "f2")), "holds 5.96046e-08"),
+        (saved(np.full((2, 2), np.inf, "f2")), "holds inf"),
+        (saved(np.full((2, 2), np.nan, "f2")), "holds nan"),
         (saved(np.zeros((2, 2), complex)), "dtype '<c16'"),
         (saved(np.zeros((2, 2), object)), "dtype '|O'"),
         (saved(np.zeros(4)), "shape (4,)"),

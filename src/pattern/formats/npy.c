@@ -1,6 +1,7 @@
 /* Reads NumPy's .npy: a signature, a version, the length of a header, the header as a Python
  * dictionary, and the items. */
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -34,7 +35,7 @@ static cw_status read_type(const char *value, array_layout *array, cw_error *err
     array->kind = *at;
     if (*at && at[1] && strchr("1248", at[1]) && !is_digit(at[2]))
         array->item_size = at[1] - '0';
-    if (array->item_size && (strchr("bui", *at) || (*at == 'f' && array->item_size >= 4)))
+    if (array->item_size && (strchr("bui", *at) || (*at == 'f' && array->item_size >= 2)))
         return CW_OK;
     return FAIL(error, CW_ERROR_INPUT,
                 "an array of dtype %.*s does not hold states; save array.astype(\"uint8\")",
@@ -104,6 +105,15 @@ static cw_status read_heading(input *in, heading *heading, cw_error *error) {
     return CW_OK;
 }
 
+/* IEEE 754's binary16, for which C17 has no type. */
+static double half_value(uint64_t bits) {
+    const int exponent = bits >> 10 & 31, fraction = bits & 1023;
+    double size = ldexp(exponent ? 1024 + fraction : 2 * fraction, exponent - 25);
+    if (exponent == 31)
+        size = fraction ? (double)NAN : (double)INFINITY;
+    return bits >> 15 ? -size : size;
+}
+
 static double item_value(const char *bytes, const array_layout *array) {
     uint64_t bits = read_unsigned(bytes, array->item_size, array->big_endian);
     int unused = 64 - 8 * array->item_size;
@@ -113,6 +123,8 @@ static double item_value(const char *bytes, const array_layout *array) {
         uint64_t wide_bits;
         double wide;
     } number;
+    if (array->kind == 'f' && array->item_size == 2)
+        return half_value(bits);
     if (array->kind == 'f' && array->item_size == 4)
         return number.narrow_bits = (uint32_t)bits, (double)number.narrow;
     if (array->kind == 'f')
