@@ -13,7 +13,8 @@ from pathlib import Path
 import pytest
 from program import PATIENCE, command
 
-ENDLESS = ["--size", "512x512", "--edges", "wrap", "--soup", 0.4, "-g", "1e15", "--device", "cpu"]
+# Small, so that it notices a signal within the grace even under a sanitizer on a busy machine.
+ENDLESS = ["--size", "128x128", "--edges", "wrap", "--soup", 0.4, "-g", "1e15", "--device", "cpu"]
 
 
 @contextlib.contextmanager

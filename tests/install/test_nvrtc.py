@@ -26,8 +26,12 @@ def mock_library(path, loader, **answers):
     output_of("cc", "-shared", "-fPIC", "-xc", "-", "-o", path, input=text)
 
 
-def mock_driver(folder, major):
-    answers = {"cuDriverGetVersion": [1000 * major], "cuDeviceGetCount": [1]}
+def mock_driver(folder, major, capability=8):
+    answers = {
+        "cuDriverGetVersion": [1000 * major],
+        "cuDeviceGetCount": [1],
+        "cuDeviceGetAttribute": [capability],
+    }
     mock_library(folder / "libcuda.so.1", "src/cuda/driver.h", **answers)
     return folder
 
@@ -45,12 +49,18 @@ def remove_mocks(from_wheel):
 
 
 @pytest.mark.parametrize(
-    ("installed", "driver", "chosen"),
-    [([12], 12, 12), ([13], 13, 13), ([12, 13], 13, 13), ([12, 13], 12, 12)],
+    ("installed", "driver", "capability", "chosen"),
+    [
+        ([12], 12, 8, 12),
+        ([13], 13, 8, 13),
+        ([12, 13], 13, 8, 13),
+        ([12, 13], 12, 8, 12),
+        ([12, 13], 13, 6, 12),
+    ],
 )
-def test_beside_the_package(installed, driver, chosen, from_wheel, tmp_path):
+def test_beside_the_package(installed, driver, capability, chosen, from_wheel, tmp_path):
     paths = {major: mock_nvrtc(from_wheel.packages, major) for major in installed}
-    variables = {"LD_LIBRARY_PATH": mock_driver(tmp_path, driver)}
+    variables = {"LD_LIBRARY_PATH": mock_driver(tmp_path, driver, capability)}
     assert f"NVRTC {chosen}.7" in from_wheel.run("cellwarp", "devices", **variables)
     assert str(paths[chosen]) in from_wheel.python(LOAD_FROM_PYTHON, **variables)
 
