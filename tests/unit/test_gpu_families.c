@@ -1,11 +1,8 @@
-/* The CUDA kernel of every mix of features against the reference. Needs a GPU.
- *
- * Most of the time goes to compiling, so `test_gpu_families I N` runs only part I of N. */
+/* The CUDA kernel of every mix of features against the reference. Needs a GPU. */
 #include "dense/cuda/plan.h"
 #include "support/families.h"
+#include "support/shards.h"
 #include "support/testing.h"
-
-static int part = 0, parts = 1;
 
 static void check_sizes(dice *dice, int features, pool *threads) {
     static const int64_t sizes[][2] = {{1, 1},    {5, 40},    {128, 64}, {129, 300},
@@ -33,7 +30,7 @@ static void every_mix_of_features(void **state) {
     (void)state;
     pool *threads;
     assert_ok(pool_create(1, &threads, &error));
-    for (int i = part; i < case_count(3 * FEATURE_COMBINATIONS); i += parts)
+    for (int i = shard; i < case_count(3 * FEATURE_COMBINATIONS); i += shards)
         check_sizes(&(dice){.seed = (uint64_t)i},
                     (i * 13 + i / FEATURE_COMBINATIONS) % FEATURE_COMBINATIONS, threads);
     pool_destroy(threads);
@@ -45,7 +42,7 @@ static void rules_whose_circuits_are_odd(void **state) {
     static const char *const rules[] = {
         "14578/1347/256", "14578/1347/3", "B1347/S14578", "B/S",    "B/S012345678",
         "B12345678/S",    "B1357/S02468", "/12345678/4",  "B2/S1V", "1/13/3H"};
-    for (int i = part; i < case_count(100); i += parts) {
+    for (int i = shard; i < case_count(100); i += shards) {
         static family_case test;
         random_family_case(&(dice){.seed = 1000 + (uint64_t)i}, i % 4, 60, 40, &test);
         if (i < (int)COUNT_OF(rules))
@@ -59,10 +56,7 @@ static void rules_whose_circuits_are_odd(void **state) {
 int main(int count, char **words) {
     if (gpu_missing())
         return EXIT_SKIPPED;
-    if (count == 3) {
-        part = (int)strtol(words[1], NULL, 10);
-        parts = (int)strtol(words[2], NULL, 10);
-    }
+    read_shard(count, words);
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_mix_of_features),
                                        cmocka_unit_test(rules_whose_circuits_are_odd)};
     return cmocka_run_group_tests(tests, NULL, NULL) != 0;
