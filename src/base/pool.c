@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "base/cpu.h"
@@ -13,6 +14,8 @@
 
 /* Jobs often follow each other within microseconds, sooner than a sleeping thread wakes. */
 static const double SPIN_SECONDS = 500e-6;
+/* A task that is not ready by then has probably lost its core. */
+static const double TASK_SPIN_SECONDS = 50e-6;
 static const size_t STACK_BYTES = 1 << 20;
 
 /* A number that one thread raises and another waits for. */
@@ -195,4 +198,14 @@ cw_status pool_run(pool *pool, const pool_job *job, cw_error *error) {
     if (pool->status != CW_OK && error)
         *error = pool->error;
     return (cw_status)pool->status;
+}
+
+/* Sleeps, because sched_yield would give a busy process the rest of its time slice. */
+void pool_await(const atomic_int *count, int least) {
+    if (*count >= least)
+        return;
+    const double deadline = clock_seconds() + TASK_SPIN_SECONDS;
+    while (*count < least)
+        if (clock_seconds() > deadline)
+            nanosleep(&(struct timespec){.tv_nsec = 1}, NULL);
 }

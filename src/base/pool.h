@@ -2,6 +2,8 @@
 #ifndef BASE_POOL_H
 #define BASE_POOL_H
 
+#include <stdatomic.h>
+
 #include "base/progress.h"
 
 enum {
@@ -33,5 +35,8 @@ typedef struct pool_job {
 
 /* Returns when all tasks are done. After a failure or a cancellation no new task starts. */
 cw_status pool_run(pool *pool, const pool_job *job, cw_error *error);
+
+/* Lets a task wait until a task handed out before it has raised `count` to `least`. */
+void pool_await(const atomic_int *count, int least);
 
 #endif

@@ -1,6 +1,5 @@
 /* The CPU back end: two buffers of dealt rows (kernel/kernel.h), cut into bands that the threads
  * take through the pipeline. */
-#include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -110,8 +109,7 @@ static void await_neighbours(const cpu_grid *grid, int64_t band, int64_t pass) {
     if (topology_is_twisted(&grid->store.base.setup.topology))
         reach = grid->bands / 2; /* its edges join anywhere */
     for (int64_t other = band - reach; other <= band + reach; other++)
-        while (grid->states[floor_mod(other, grid->bands)].done < pass)
-            sched_yield();
+        pool_await(&grid->states[floor_mod(other, grid->bands)].done, (int)pass);
 }
 
 /* A band takes rows only from one that was handed out before it, so nobody waits in a circle. */

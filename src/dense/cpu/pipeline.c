@@ -1,6 +1,5 @@
 #include "dense/cpu/pipeline.h"
 
-#include <sched.h>
 #include <string.h>
 
 #include "base/numbers.h"
@@ -71,8 +70,7 @@ static void hand_over(const pipeline *pipeline, const pass *pass, const pipeline
         store_row(pipeline, window[y - start], pass->to, y - margin);
     const rows taken = in_chunk(pipeline, (rows){bottom, bottom + HANDED_ROWS}, start);
     for (int64_t y = taken.first; band->takes_from_below && y < taken.end; y++) {
-        while (*band->takes_from_below != band->stamp)
-            sched_yield();
+        pool_await(band->takes_from_below, band->stamp);
         load_row(pipeline, pass->to, y - margin, window[y - start]);
     }
 }

@@ -44,3 +44,8 @@ cw_status pool_run(pool *pool, const pool_job *job, cw_error *error) {
         TRY(job->task(job->context, index, 0, error));
     return CW_OK;
 }
+
+/* Tasks run in order, so what one waits for has happened. */
+void pool_await(const atomic_int *count, int least) {
+    (void)count, (void)least;
+}
