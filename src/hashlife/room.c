@@ -112,12 +112,16 @@ static counts share_out(const universe *universe, counts needed, counts use) {
                     MIN(needed.leaves + (uint64_t)(scale * (double)use.leaves), MAX_CAPACITY)};
 }
 
+/* A shelf that shrinks goes first, or the two would pass the cap for a moment. */
 static cw_status resize(store *store, counts capacities, cw_error *error) {
     shelf *const shelves[] = {&store->nodes, &store->leaves};
     const uint64_t wanted[] = {capacities.nodes, capacities.leaves};
-    for (int i = 0; i < 2; i++)
+    const int first = capacities.leaves < store->leaves.capacity;
+    for (int turn = 0; turn < 2; turn++) {
+        const int i = turn ^ first;
         if (wanted[i] != shelves[i]->capacity && !shelf_resize(shelves[i], (uint32_t)wanted[i]))
             return FAIL_MEMORY(error);
+    }
     return CW_OK;
 }
 

@@ -27,7 +27,7 @@ void *real_realloc(void *, size_t) __asm__(REAL(realloc));
 void *real_memalign(size_t, size_t) __asm__(REAL(memalign));
 void real_free(void *) __asm__(REAL(free));
 
-static atomic_long countdown, live_blocks;
+static atomic_long countdown, live_blocks, mapped_bytes, most_mapped_bytes;
 
 /* libcgif does not check its allocations, so they are spared. */
 UNCHECKED static bool is_due(const void *caller) {
@@ -46,6 +46,14 @@ UNCHECKED static bool is_due(const void *caller) {
 
 UNCHECKED static void *counted(void *block) {
     live_blocks += block != NULL;
+    return block;
+}
+
+static void *measured(void *block, size_t old_size, size_t size) {
+    if (block != MAP_FAILED)
+        mapped_bytes += (long)size - (long)old_size;
+    if (mapped_bytes > most_mapped_bytes)
+        most_mapped_bytes = mapped_bytes;
     return block;
 }
 
@@ -86,15 +94,17 @@ __typeof__(pthread_create) __real_pthread_create;
 void *__wrap_mmap(void *at, size_t size, int access, int flags, int file, off_t offset) {
     void *block = FAILS() ? MAP_FAILED : __real_mmap(at, size, access, flags, file, offset);
     live_blocks += block != MAP_FAILED;
-    return block;
+    return measured(block, 0, size);
 }
 
 void *__wrap_mremap(void *block, size_t size, size_t new_size, int flags) {
-    return FAILS() ? MAP_FAILED : __real_mremap(block, size, new_size, flags);
+    block = FAILS() ? MAP_FAILED : __real_mremap(block, size, new_size, flags);
+    return measured(block, size, new_size);
 }
 
 int __wrap_munmap(void *block, size_t size) {
     live_blocks--;
+    mapped_bytes -= (long)size;
     return __real_munmap(block, size);
 }
 
@@ -146,6 +156,26 @@ static void each_failure_is_reported_or_harmless(void **state) {
     assert_true(refusals > 0);
 }
 
+/* Near the cap, nodes and leaves take room from each other. */
+static void hashlife_never_maps_more_than_its_cap(void **state) {
+    (void)state;
+    const long rounding = 64;
+    for (long cap = 80 << 10; cap < 200 << 10; cap += cap / 8) {
+        cw_world_options options;
+        cw_world_options_init(&options, sizeof options);
+        options.engine = CW_ENGINE_HASHLIFE;
+        options.max_memory = (uint64_t)cap;
+        const long before = mapped_bytes;
+        static const char r_pentomino[] = "b2o$2o$bo!";
+        cw_world *world;
+        assert_ok(cw_world_parse(r_pentomino, strlen(r_pentomino), &options, &world, &error));
+        most_mapped_bytes = 0;
+        assert_ok(cw_world_step(world, 1024, &error));
+        assert_in_range(most_mapped_bytes - before, cap / 2, cap + rounding);
+        cw_world_free(world);
+    }
+}
+
 int main(void) {
     errand_case cases[] = {
         ERRAND(step_soup, CW_ENGINE_AUTO),
@@ -177,7 +207,8 @@ int main(void) {
         ERRAND(watch_ant, false),
         ERRAND(watch_ant, true),
     };
-    struct CMUnitTest tests[COUNT_OF(cases)];
+    struct CMUnitTest tests[COUNT_OF(cases) + 1] = {
+        [COUNT_OF(cases)] = cmocka_unit_test(hashlife_never_maps_more_than_its_cap)};
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         tests[i] = (struct CMUnitTest){cases[i].name, each_failure_is_reported_or_harmless, NULL,
                                        NULL, &cases[i]};
