@@ -28,7 +28,11 @@ if(TARGET cellwarp-mpi)
   install(TARGETS cellwarp-mpi OPTIONAL)
   file(WRITE ${staged}/cellwarp-mpi.1 ".so man1/cellwarp.1\n")
   install(FILES ${staged}/cellwarp-mpi.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
-  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "openmpi-bin | mpich") # mpirun
+  # Under the mpirun of another MPI, each process would take itself for the only rank.
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS openmpi-bin)
+  if(MPI_C_LIBRARIES MATCHES mpich)
+    set(CPACK_DEBIAN_PACKAGE_RECOMMENDS mpich)
+  endif()
 endif()
 if(TARGET cellwarp AND NOT CMAKE_CROSSCOMPILING)
   set(from_help ${staged}/cellwarp.1 ${staged}/cellwarp.bash ${staged}/_cellwarp)
