@@ -54,7 +54,7 @@ void batch_add_options(options *options, batch *batch) {
         {"lanes", 0, "N", &positive, &batch->lanes,
          "ants that walk at once (default: four a CPU thread, or what a GPU holds)"},
         {"slice", 0, "STEPS", &positive, &batch->slice,
-         "a slice of time: steps from one look at the ants to the next (default: 2^20)"},
+         "a slice of time: the most steps from one look at the ants to the next (default: 2^20)"},
         {"pool-tiles", 0, "N", &positive, &batch->pool_tiles,
          "64x64 tiles for all boards (default: from the free memory)"},
         {"engine", 0, "ENGINE", &engine, &batch->reference,
