@@ -156,6 +156,8 @@ static void a_small_pool_forces_requeues(void **state) {
         test.options.pool_tiles = 16;
         test.options.lanes = i % 2 ? 6 : 64;
         test.options.slice = i % 3 ? 0 : 5000;
+        /* Threads end each other's slices, so only a lone one is sure to meet a dry pool. */
+        test.options.threads = i % 2 ? 0 : 1;
         for (int job = 0; job < 40; job++)
             add_random_probe(&test, &dice, 15);
         check_probes(&test);
