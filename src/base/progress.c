@@ -18,6 +18,10 @@ cw_status progress_report(progress *progress, double done, cw_error *error) {
     return FAIL(error, CW_CANCELLED, "cancelled while %s", progress->state.activity);
 }
 
+cw_status progress_poll(progress *progress, cw_error *error) {
+    return progress ? progress_report(progress, progress->state.done, error) : CW_OK;
+}
+
 double clock_seconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);

@@ -9,7 +9,6 @@
 
 enum {
     WINDOW_SIZE = 4 * INPUT_LOOKAHEAD,
-    MAX_GZIP_RATIO = 1032,
 };
 
 void input_begin_progress(input *in) {
@@ -77,7 +76,10 @@ cw_status input_fill(input *in, cw_error *error) {
     int64_t in_file = source_offset(in->source);
     TRY(progress_report(in->progress, (double)(in_file < 0 ? in->end_offset : in_file), error));
     TRY(source_check(in->source, error));
-    if (in->end_offset > in->limit)
+    int64_t least_size = in->end_offset;
+    if (in->limit > INPUT_BASE_LIMIT) /* a large world's takes minutes to read up to */
+        TRY(source_look_ahead(in->source, in->limit, in->progress, &least_size, error));
+    if (least_size > in->limit)
         return FAIL(error, CW_ERROR_MEMORY,
                     "the text is longer than the limit of %" PRId64 " MiB (%d MiB, and more for "
                     "the cells of a large world)",

@@ -10,11 +10,20 @@
 #include <zlib.h>
 
 #include "base/error.h"
+#include "base/numbers.h"
+#include "pattern/gzip_size.h"
+
+enum {
+    /* From this ratio up, counting a file's bytes costs little beside reading them. */
+    BOMB_RATIO = 32,
+};
 
 struct byte_source {
     gzFile stream;
-    int64_t size;
-    int cause; /* errno after the last read */
+    int descriptor;      /* the stream's */
+    int64_t start, size; /* standard input may start within its file */
+    int64_t counted;     /* unzipped bytes, in the last look ahead */
+    int cause;           /* errno after the last read */
 };
 
 static cw_status fail_to_read(int cause, cw_error *error) {
@@ -30,6 +39,8 @@ static cw_status start(int descriptor, byte_source **started, cw_error *error) {
         close(descriptor);
         return FAIL_MEMORY(error);
     }
+    source->descriptor = descriptor;
+    source->start = lseek(descriptor, 0, SEEK_CUR);
     struct stat file;
     if (fstat(descriptor, &file) == 0 && S_ISREG(file.st_mode))
         source->size = file.st_size;
@@ -98,4 +109,17 @@ int64_t source_size(const byte_source *source) {
 
 int64_t source_offset(byte_source *source) {
     return gzoffset(source->stream);
+}
+
+cw_status source_look_ahead(byte_source *source, int64_t limit, progress *progress,
+                            int64_t *least_size, cw_error *error) {
+    /* Each count starts from the top, so the next waits for twice as much text. */
+    if (source->size > limit / MAX_GZIP_RATIO && *least_size / 2 > source->counted &&
+        *least_size / BOMB_RATIO > source_offset(source) - source->start) {
+        const gzip_count_bounds bounds = {limit, BOMB_RATIO, *least_size};
+        TRY(gzip_size(source->descriptor, source->start, bounds, progress, &source->counted,
+                      error));
+        *least_size = source->counted = MAX(source->counted, *least_size);
+    }
+    return CW_OK;
 }

@@ -2,7 +2,11 @@
 #ifndef PATTERN_SOURCE_H
 #define PATTERN_SOURCE_H
 
-#include <cellwarp/common.h>
+#include "base/progress.h"
+
+enum {
+    MAX_GZIP_RATIO = 1032
+};
 
 typedef struct byte_source byte_source;
 
@@ -19,5 +23,10 @@ bool source_is_zipped(byte_source *source);
 /* These two count the bytes before unzipping. Unknown, the size is 0 and the offset negative. */
 int64_t source_size(const byte_source *source);
 int64_t source_offset(byte_source *source);
+
+/* Raises `*least_size`, which starts as the bytes read, by looking ahead in a file that could be a
+ * gzip bomb of over `limit` bytes. A pipe does not allow that. */
+cw_status source_look_ahead(byte_source *source, int64_t limit, progress *progress,
+                            int64_t *least_size, cw_error *error);
 
 #endif

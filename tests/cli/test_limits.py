@@ -2,6 +2,7 @@
 
 import gzip
 import os
+import random
 import resource
 import shlex
 import struct
@@ -28,10 +29,10 @@ def capped_refusal(*arguments, **settings):
     return refusal(*arguments, preexec_fn=set_caps, **settings)
 
 
-def write_bomb(name, head, filler):
-    """4 GiB of the filler in a few MiB, as gzip members that follow each other."""
+def write_bomb(name, head, filler, gibibytes=4):
+    """The filler, a thousand times smaller, as gzip members that follow each other."""
     member = gzip.compress(filler * (MIB // len(filler)))
-    Path(name).write_bytes(gzip.compress(head) + member * 4096)
+    Path(name).write_bytes(gzip.compress(head) + member * 1024 * gibibytes)
     return name
 
 
@@ -85,6 +86,26 @@ def test_bombs_of_live_cells(head, filler, cause):
     assert cause in capped_refusal("run", bomb, *settings)
 
 
+@pytest.mark.skipif(SANITIZED, reason="counts a long text")
+@pytest.mark.parametrize(
+    "head, filler",
+    [
+        (b"!Name\nO\n", b".\n"),
+        (RLE + b"o", b"o".rjust(MIB)),
+        (RLE, b"bo"),
+        # The count gives up in the noise, and is taken up again behind it.
+        (
+            b"!Name\nO" + b"." * MIB + b"\n!" + random.Random(1).randbytes(MIB).hex().encode(),
+            b"\n.",
+        ),
+    ],
+    ids=["dots", "a cell now and then", "cells", "noise first"],
+)
+def test_a_valid_text_is_not_read_up_to_the_limit_of_the_plane(head, filler):
+    bomb = write_bomb("bomb.gz", head, filler, 17)
+    assert f"{TEXT_LIMIT} 16512 MiB" in capped_refusal("run", bomb, "--threads", 1)
+
+
 def write_zipped(name, head, filler, mebibytes, tail=b""):
     """Returns how often the filler is in the file."""
     count = MIB // len(filler) + 1
@@ -114,6 +135,19 @@ def test_dots_are_no_gap(row):
     ends = b"O" + row[1:]
     rows = write_zipped("far.cells.gz", b"!CXRLE Pos=0,0 Gen=0\n" + ends, row, 129, ends)
     assert summary("far.cells.gz", "--threads", 1)["bbox"] == [0, 0, 1, rows + 2]
+
+
+@pytest.mark.skipif(SANITIZED, reason="reads a long text")
+def test_a_zipped_text_at_its_limit_and_just_past_it():
+    """It is counted in advance. The limit is 128 MiB, and 4 bytes for each cell of the world."""
+    row = b"o".ljust(MIB - 1) + b"$"
+    head = b"x = 1, y = 129, rule = B3/S23:T512,512\n"
+    last = b"o!".rjust(MIB - len(head))
+    start = gzip.compress(head) + gzip.compress(row) * 128
+    Path("full.gz").write_bytes(start + gzip.compress(last))
+    assert summary("full.gz", "--threads", 1)["population"] == 129
+    Path("over.gz").write_bytes(start + gzip.compress(last + b"\n"))
+    assert f"{TEXT_LIMIT} 129 MiB" in capped_refusal("run", "over.gz", "--threads", 1)
 
 
 def test_a_pipe_that_is_read_twice():

@@ -26,8 +26,8 @@ set(wanted
     rule/* rule/synthesis/*
     world/frames/activity world/frames/camera world/grid_soup world/options world/regions)
 set(unwanted
-    kernel/batch pattern/source pattern/writer pattern/formats/macrocell_write pattern/shapes/image
-    pattern/shapes/png_sieve render/gif render/png)
+    kernel/batch pattern/gzip_size pattern/source pattern/writer pattern/formats/macrocell_write
+    pattern/shapes/image pattern/shapes/png_sieve render/gif render/png)
 foreach(names wanted unwanted)
   list(TRANSFORM ${names} REPLACE "(.+)" "${root}/src/\\1.c")
 endforeach()

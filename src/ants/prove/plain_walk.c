@@ -46,5 +46,5 @@ cw_status plain_walk_step(plain_walk *walk, cw_error *error) {
     *cell = (uint8_t)(plain_step(walk->job, ant, walk->colour_read) + 1);
     if (ant->steps % STEPS_BETWEEN_REPORTS)
         return CW_OK;
-    return progress_report(walk->progress, walk->progress->state.done, error);
+    return progress_poll(walk->progress, error);
 }

@@ -32,7 +32,7 @@ static cw_status run_prover(queued_job *job, allowance *memory, progress *progre
     cw_status status = CW_OK;
     while (state == PROVER_WORKING && status == CW_OK) {
         state = prover_advance(prover);
-        status = progress_report(progress, progress->state.done, error);
+        status = progress_poll(progress, error);
     }
     prover_destroy(prover);
     return state == PROVER_OUT_OF_MEMORY ? prover_fail_to_fit(memory, error) : status;

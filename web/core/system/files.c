@@ -51,6 +51,13 @@ int64_t source_offset(byte_source *source) {
     return source->offset;
 }
 
+cw_status source_look_ahead(byte_source *source, int64_t limit, progress *progress,
+                            int64_t *least_size, cw_error *error) {
+    (void)limit, (void)progress, (void)error;
+    *least_size = source->size;
+    return CW_OK;
+}
+
 cw_status output_write(output_file *file, const void *bytes, size_t size, cw_error *error) {
     text_append(&file->text, "%.*s", (int)size, (const char *)bytes);
     return file->text.failed ? FAIL_MEMORY(error) : CW_OK;
