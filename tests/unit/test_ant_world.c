@@ -220,6 +220,8 @@ static void a_stopped_world_stands_at_a_whole_step(void **state) {
 
     options.ants = (const cw_ant[]){{0}, {.state = 1}};
     assert_fails(cw_ant_world_create(&job, &options, &world, &error), CW_ERROR_ARGUMENT, "ant 2");
+    options.ant_count = (1 << 20) + 1;
+    assert_fails(cw_ant_world_create(&job, &options, &world, &error), CW_ERROR_ARGUMENT, "2^20");
     assert_null(world);
 }
 

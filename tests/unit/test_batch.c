@@ -190,7 +190,7 @@ static void bad_options_are_refused(void **state) {
     assert_refused(options_for(NULL, 0, 0, 8), CW_ERROR_ARGUMENT, "at least 1");
     assert_refused(options_for(NULL, 0, 1 << 30, 1 << 30), CW_ERROR_MEMORY, "too large");
     assert_refused(options_for(rules, 0, 8, 8), CW_ERROR_ARGUMENT, "empty");
-    assert_refused(options_for(rules, (size_t)1 << 30, 8, 8), CW_ERROR_MEMORY, "limit");
+    assert_refused(options_for(rules, (1 << 24) + 1, 8, 8), CW_ERROR_MEMORY, "is 16777216");
     assert_refused(options_for(rules, 2, 8, 8), CW_ERROR_ARGUMENT, "same number of states");
     assert_refused(options_for(rules + 1, 2, 8, 8), CW_ERROR_UNSUPPORTED, "one rule");
     assert_refused(options_for(rules + 2, 1, 8, 8), CW_ERROR_ARGUMENT, "need a depth");

@@ -53,8 +53,9 @@ static void judge_by_definition(cw_ant_result *result) {
 
 /* Noise, then a repeated stretch whose length is close to what one of the searches needs. */
 static int64_t invent_history(dice *dice, int width, uint64_t *history) {
-    static const int64_t even[] = {2, 4, 6, 18, 104, 500, 502, 5000, 5002, 49998, 50000};
-    static const int64_t any[] = {1, 2, 3, 4, 7, 31, 32, 33, 500, 501, 5000, 5001, 49999, 50000};
+    static const int64_t even[] = {2, 4, 6, 18, 104, 500, 502, 5000, 5002, 49998, 50000, 50002};
+    static const int64_t any[] = {1,   2,   3,    4,    7,     31,    32,   33,
+                                  500, 501, 5000, 5001, 49999, 50000, 50001};
     int64_t period = width == 1 ? PICK(dice, even) : PICK(dice, any);
     int64_t needed = MAX(4 * period, roll(dice, 0, 1) ? 20000 : 2000) + period;
     int64_t repeated = needed + (roll(dice, 0, 2) ? roll(dice, -2, 3) : roll(dice, 0, 30000));
