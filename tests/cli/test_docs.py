@@ -10,6 +10,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from manual import MANUAL, README, scripts_of
 from program import PATIENCE, PROGRAM, ROOT
 
 
@@ -29,11 +30,6 @@ def matches(shown, output):
     return re.fullmatch(pattern, output) is not None
 
 
-def scripts_of(text):
-    """Each sh block, with its marker or ""."""
-    return re.findall(r"^(?:<!-- ([^\n]*) -->\n)?```(?:sh|bash)\n(.*?)^```", text, re.M | re.S)
-
-
 def only_calls_cellwarp(script):
     commands = re.sub(r"<<'END'\n.*?^END$|[\\|]\n", "", script, flags=re.M | re.S).splitlines()
     return all(re.match(r"(build/)?cellwarp ", command) for command in commands)
@@ -44,12 +40,10 @@ def is_accounted_for(marker, script):
         return (ROOT / marker.removeprefix("tested by ")).is_file()
     if marker.startswith("CI stage "):
         return f"\nstage_{marker.removeprefix('CI stage ')}()" in (ROOT / ".ci/run").read_text()
-    return marker in REASONS if marker else only_calls_cellwarp(script)
+    return marker == "not run: needs a GPU" if marker else only_calls_cellwarp(script)
 
 
 def scripts_to_run(page):
-    if page == INSTALLING:
-        return []
     blocks = scripts_of(page.read_text())
     return [script for marker, script in blocks if not marker and only_calls_cellwarp(script)]
 
@@ -69,15 +63,6 @@ def links_of(page):
     return [link for link in links if "://" not in link]
 
 
-REASONS = {
-    "not run: needs a GPU",
-    "not run: needs a terminal",
-    "not run: needs a cluster",
-    "not run: installing",
-}
-README = ROOT / "README.md"
-INSTALLING = ROOT / "docs/install.md"  # all of its commands install; tests/install tries them
-MANUAL = [README, ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
 PAGES = [page for page in MANUAL if examples_of(page)]
 
 
@@ -154,7 +139,7 @@ def test_every_script_is_run_or_marked():
         (page.name, script)
         for page in MANUAL
         for marker, script in scripts_of(page.read_text())
-        if page != INSTALLING and not is_accounted_for(marker, script)
+        if not is_accounted_for(marker, script)
     ]
     assert not unmarked
 

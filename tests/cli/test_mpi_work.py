@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 import signal
 import subprocess
 import time
@@ -10,6 +11,7 @@ from pathlib import Path
 
 import pytest
 from datasets import contents
+from manual import scripts_tested_by
 from mpi import mpi_command, mpirun, needs_mpi, rank_processes
 from program import PATIENCE, cellwarp
 
@@ -41,6 +43,16 @@ def test_rows_equal_those_of_one_process(ranks, arguments):
     assert done.returncode == 0
     if "probe" not in arguments:
         assert json.loads(Path("stats.json").read_text())["jobs"] == done.stdout.count("\n") - 1
+
+
+@pytest.mark.skipif(bool(os.environ.get("CELLWARP_TEST_QUICK")), reason="full-sized runs")
+@pytest.mark.parametrize("script", scripts_tested_by(__file__))
+def test_the_manuals_examples(script):
+    ranks, arguments = re.fullmatch(r"mpirun -n (\d+) build/cellwarp-mpi (.*)\n", script).groups()
+    *work, output = arguments.split()
+    assert mpirun(ranks, *work, output).returncode == 0
+    assert cellwarp(*work, "alone").returncode == 0
+    assert Path(output).read_bytes() == Path("alone").read_bytes()
 
 
 def test_two_ranks_share_a_gpu():

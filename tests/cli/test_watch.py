@@ -8,6 +8,7 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
+from manual import scripts_tested_by
 from program import GUN, PATIENCE, cellwarp, refusal, state
 
 pytest.importorskip("pyte")
@@ -153,6 +154,13 @@ def test_colours_and_palettes(watch, colorterm, code):
     terminal.press("n")
     terminal.wait_for("gen 1 ")
     assert len(set(colours())) > 4
+
+
+def test_the_manuals_example(watch):
+    [script] = scripts_tested_by(__file__)
+    terminal = watch(*script.removeprefix("cellwarp watch").split())
+    terminal.wait(lambda: re.search("[⠁-⣿]", "".join(terminal.screen.display)))
+    terminal.wait_for("? help")
 
 
 def test_help_comes_and_goes(watch):

@@ -96,6 +96,13 @@ def test_command_without_its_package_says_so(from_wheel, tmp_path):
     assert "python -m cellwarp" in done.stderr
 
 
+def test_the_manual_names_the_packages_that_the_build_is_tested_with():
+    manual = (ROOT / "docs/install.md").read_text().replace("\\\n", "")
+    named = re.search(r"^sudo apt-get install (.*)", manual, re.M)[1].split()
+    tested = re.search(r"build\) echo (.*) ;;", (ROOT / "scripts/setup").read_text())[1].split()
+    assert set(named) == set(tested) - {"make", "cmake"}  # pip fetches its own build tools
+
+
 def test_source_build_names_every_missing_library(tmp_path):
     nowhere = [f"-DCMAKE_FIND_ROOT_PATH={tmp_path}", "-DCMAKE_FIND_ROOT_PATH_MODE_LIBRARY=ONLY"]
     done = subprocess.run(

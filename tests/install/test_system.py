@@ -1,4 +1,4 @@
-"""`make install` and the .deb, built from a clone and used outside it."""
+"""`make demo`, `make install` and the .deb, built from a clone and used outside it."""
 
 import json
 import os
@@ -35,7 +35,7 @@ def built(repository, tmp_path_factory):
     output_of("git", "clone", f"file://{repository}", folder / "clone")
     options = os.environ.get("CMAKE_ARGS", "-DCMAKE_C_FLAGS_RELEASE=-O0")
     settings = ["BUILD=build", f"CMAKE_FLAGS={options}", f"DESTDIR={folder}", "PREFIX=/installed"]
-    output_of("make", "-C", folder / "clone", "install", "deb", *settings)
+    output_of("make", "-C", folder / "clone", "demo", "install", "deb", *settings)
     (folder / "clone").rename(folder / "moved")
     (deb,) = folder.glob("moved/build/cellwarp_*.deb")
     output_of("dpkg-deb", "--raw-extract", deb, folder / "deb")
@@ -45,6 +45,10 @@ def built(repository, tmp_path_factory):
 @pytest.fixture(params=["installed", "deb/usr"])
 def prefix(built, request):
     return built / request.param
+
+
+def test_the_demo_ran_its_pattern(built):
+    assert "Gen=900" in (built / "moved/build/gun.rle").read_text()
 
 
 def test_runs_a_pattern(prefix):
