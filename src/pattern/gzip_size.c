@@ -147,11 +147,13 @@ static int take_copy_length(counter *self, int symbol) {
 static void count_coded_block(counter *self, const block_codes *codes) {
     for (int symbol;
          !self->stopped && (symbol = take_symbol(self, &codes->lengths)) != END_OF_BLOCK;) {
-        add(self, symbol < END_OF_BLOCK ? 1 : take_copy_length(self, symbol));
+        int bytes = 1;
         if (symbol > END_OF_BLOCK) {
+            bytes = take_copy_length(self, symbol);
             const int distance_bits = take_symbol(self, &codes->distances) / 2 - 1;
             take(self, MAX(distance_bits, 0));
         }
+        add(self, bytes);
     }
 }
 

@@ -113,6 +113,14 @@ static void the_count_ends_where_a_file_is_no_bomb(void **state) {
     assert_int_equal(counted(&file, 0, bounds), file.text_size);
 }
 
+static int64_t unzipped_size(const zipped *file) {
+    static uint8_t text[MOST_TEXT * MOST_MEMBERS + 1];
+    gzFile stream = gzdopen(stored(file, 0), "rb");
+    const int size = gzread(stream, text, sizeof text);
+    gzclose(stream);
+    return size;
+}
+
 static void a_cut_file_is_never_counted_as_longer(void **state) {
     (void)state;
     static zipped file;
@@ -120,7 +128,7 @@ static void a_cut_file_is_never_counted_as_longer(void **state) {
     for (int i = 0; i < case_count(200); i++) {
         make_file(&dice, &file);
         file.size = (size_t)roll(&dice, 0, (int64_t)file.size);
-        assert_in_range(counted(&file, 0, WHOLE), 0, file.text_size);
+        assert_in_range(counted(&file, 0, WHOLE), 0, unzipped_size(&file));
     }
 }
 
