@@ -53,8 +53,7 @@ int64_t source_offset(byte_source *source) {
 
 cw_status source_look_ahead(byte_source *source, int64_t limit, progress *progress,
                             int64_t *least_size, cw_error *error) {
-    (void)limit, (void)progress, (void)error;
-    *least_size = source->size;
+    (void)source, (void)limit, (void)progress, (void)least_size, (void)error;
     return CW_OK;
 }
 
