@@ -28,7 +28,8 @@ static const double SLOWDOWN_WITH_FEW_WARPS = 1.04, SLOWDOWN_WITH_FEW_WARPS_ZONE
 /* What a thread needs besides its cells. */
 static const int WORKING_REGISTERS = 72, WORKING_REGISTERS_NOISY = 16, WORKING_REGISTERS_ZONED = 46;
 static const int STATIC_SHARED_BYTES = 16;
-static const double MOST_GATES_UNROLLED = 1400;
+/* A tile's draws cost the same at any size, so with noise a larger one is worth some misses. */
+static const double MOST_GATES_UNROLLED = 1400, MOST_GATES_UNROLLED_NOISY = 2400;
 /* Keeps a stretch within the time of a launch. */
 static const int64_t MOST_STRETCH_TILES = 64;
 
@@ -56,13 +57,16 @@ static double gates_per_word(const kernel_variant *variant) {
 static bool suits(const kernel_variant *variant, const tile_shape *shape) {
     int rows = shape->rows_per_thread, words = rows * GROUP_WORDS;
     int registers = words * variant->planes + WORKING_REGISTERS;
-    if (variant->zoned)
+    double most_gates = MOST_GATES_UNROLLED;
+    if (variant->zoned) {
         registers = words * (variant->planes + (variant->planes > 1)) +
                     2 * GROUP_WORDS * (rows + 2) + WORKING_REGISTERS_ZONED;
-    else if (variant->zones.noise_count)
+    } else if (variant->zones.noise_count) {
         registers += WORKING_REGISTERS_NOISY;
+        most_gates = MOST_GATES_UNROLLED_NOISY;
+    }
     return registers <= MIN(255, 65536 / shape->threads) &&
-           words * gates_per_word(variant) <= MOST_GATES_UNROLLED;
+           words * gates_per_word(variant) <= most_gates;
 }
 
 /* The shortest stretches that fill whole waves of multiprocessors. */
