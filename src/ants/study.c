@@ -95,7 +95,7 @@ static cw_status create_walkers(const study *study, pool *threads, walkers **wal
         setup.gpu_sharers = queue->pacer->gpu_sharers;
     }
 
-    double on_cpu = steps / CPU_STEPS_PER_THREAD_SECOND / pool_threads(threads);
+    double on_cpu = steps / CPU_STEPS_PER_THREAD_SECOND / pool_threads_at_once(threads);
     double on_gpu =
         CUDA_START_SECONDS + MAX(steps / CUDA_LANES, (double)longest) / CUDA_STEPS_PER_LANE_SECOND;
     if (options->device == CW_DEVICE_CUDA)

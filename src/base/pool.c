@@ -177,6 +177,10 @@ int pool_threads(const pool *pool) {
     return pool->threads;
 }
 
+int pool_threads_at_once(const pool *pool) {
+    return pool->asked ? MIN(pool->threads, cpu_count()) : pool->threads;
+}
+
 cw_status pool_run(pool *pool, const pool_job *job, cw_error *error) {
     int threads = (int)MIN(pool->threads, job->count);
     if (job->max_threads)

@@ -20,6 +20,8 @@ typedef cw_status (*pool_task)(void *context, int64_t index, int worker, cw_erro
 cw_status pool_create(int threads, pool **pool, cw_error *error);
 void pool_destroy(pool *pool);
 int pool_threads(const pool *pool);
+/* Those that can have a core each. Tasks that wait for each other are slowed by any more. */
+int pool_threads_at_once(const pool *pool);
 /* As given to pool_create. */
 int pool_threads_asked(const pool *pool);
 

@@ -208,7 +208,7 @@ static double seconds_saved_by_cuda(const cw_batch *batch, const cw_batch_job *j
                         (double)(job->generations + (job->frames - 1) * job->every) * batch->cost;
     const double bytes = (double)job->count * (double)(job->frames + 1) *
                          (double)batch_world_bytes(setup, job->type);
-    return work / (CORE_RATE * pool_threads(setup->pool)) -
+    return work / (CORE_RATE * pool_threads_at_once(setup->pool)) -
            (CUDA_CALL_SECONDS + work / CUDA_RATE + bytes / COPY_RATE);
 }
 

@@ -46,7 +46,8 @@ static effort effort_of_world(const dense_setup *setup) {
 
 pace pace_of_dense(const dense_setup *setup, double cells) {
     effort effort = effort_of_world(setup);
-    double threads = MAX(1, MIN(pool_threads(setup->pool), cells / CPU_MIN_CELLS_PER_THREAD));
+    double threads =
+        MAX(1, MIN(pool_threads_at_once(setup->pool), cells / CPU_MIN_CELLS_PER_THREAD));
     double on_cpu = cells * effort.cpu / (threads * CPU_UPDATES_PER_THREAD_SECOND[setup->isa]);
     const topology *topology = &setup->topology;
     bool pass_per_generation = topology->depth || topology_is_twisted(topology);

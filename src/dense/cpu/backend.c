@@ -52,7 +52,8 @@ static void plan(cpu_grid *grid) {
     int64_t threads =
         MIN(MIN(height, 1 << 20) * MIN(row_work, MIN_CELLS_PER_THREAD << 10) / MIN_CELLS_PER_THREAD,
             height / MIN_ROWS_PER_THREAD);
-    threads = MAX(1, MIN(setup->band_rows ? height : threads, pool_threads(setup->pool)));
+    threads = setup->band_rows ? MIN(height, pool_threads(setup->pool))
+                               : MAX(1, MIN(threads, pool_threads_at_once(setup->pool)));
     grid->threads = (int)threads;
 
     int64_t fewest_bands = threads > 1 ? BANDS_PER_THREAD * threads : 1;

@@ -38,6 +38,10 @@ int pool_threads(const pool *pool) {
     return 1;
 }
 
+int pool_threads_at_once(const pool *pool) {
+    return pool_threads(pool);
+}
+
 cw_status pool_run(pool *pool, const pool_job *job, cw_error *error) {
     (void)pool;
     for (int64_t index = 0; index < job->count; index++)
