@@ -88,10 +88,10 @@ cw_status measure_dense(settings settings, cw_error *error) {
         .noise = strtod(setting_text(settings, "noise", "0"), NULL),
         .depth = (int)setting_number(settings, "depth", 0),
         .band_rows = (int)setting_number(settings, "band_rows", 0),
-        .tile = {(int)setting_number(settings, "tile_rows", 0),
-                 (int)setting_number(settings, "tile_threads", 0),
-                 (int)setting_number(settings, "tile_lanes", 0),
-                 setting_number(settings, "ribbon", 0) != 0},
+        .tile = {.rows_per_thread = (int)setting_number(settings, "tile_rows", 0),
+                 .threads = (int)setting_number(settings, "tile_threads", 0),
+                 .lanes = (int)setting_number(settings, "tile_lanes", 0),
+                 .ribbon = setting_number(settings, "ribbon", 0) != 0},
     };
     const char *rule = setting_text(settings, "rule", "B3/S23");
     const uint64_t region = (uint64_t)setting_number(settings, "rule_of_region", -1);

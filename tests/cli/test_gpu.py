@@ -19,6 +19,14 @@ def test_a_file_gives_the_same_file():
     assert Path("cuda.rle").read_bytes() == Path("cpu.rle").read_bytes()
 
 
+@pytest.mark.parametrize("edges", ["dead", "wrap"])
+def test_large_regions_give_the_same_cells(edges):
+    world = ["--size", "16001x12007", "--edges", edges, "--soup", 0.4, "-g", 99]
+    world += ["--region", "-8000,-6003,7777,9001 rule=B36/S23"]
+    world += ["--region", "-3000,1001,9000,5003 rule=B03/S23"]
+    assert state(*world, "--device", "cuda") == state(*world, "--device", "cpu")
+
+
 def test_auto_takes_the_gpu_only_for_long_runs():
     assert summary(*SOUP)["device"] == "cpu"
     assert summary("--size", "8192x8192", "--soup", 0.4, "-g", "1e5")["device"] == "cuda:0"

@@ -53,7 +53,9 @@ static void dense_kernels_of_each_feature(void **state) {
         random_family_case(&(dice){.seed = 1}, features, 100, 100, &test);
         char *source;
         assert_ok(variant_make(&test.dense.setup, &variant, &error));
-        assert_ok(variant_tiles_source(&variant, &plan_shapes[0], &source, &error));
+        tile_shape tile = plan_shapes[0];
+        tile.skips_masks = features % 2;
+        assert_ok(variant_tiles_source(&variant, &tile, &source, &error));
         compile_and_free(source, *(int *)*state);
         variant_free(&variant);
     }

@@ -54,7 +54,31 @@ static void every_card_has_a_plan_for_every_world(void **state) {
     assert_true(ribbons > 0);
 }
 
+static bool skips_masks(int64_t side, const char *rule_of_left_half) {
+    const dense_region half = {.box = {-side / 2, -side / 2, 0, side / 2, side, 1},
+                               .rule = parsed_rule(rule_of_left_half)};
+    const dense_setup setup = {.rule = parsed_rule("B3/S23"),
+                               .topology = {.kind = TOPOLOGY_PLANE, .width = side, .height = side},
+                               .regions = &half,
+                               .region_count = 1};
+    const gpu_limits card = {
+        .multiprocessors = 132, .shared_per_block = 227 << 10, .clock_hz = 1e9};
+    kernel_variant variant = {0};
+    assert_ok(variant_make(&setup, &variant, &error));
+    const tile_plan plan = plan_tiles(&setup, &variant, &card);
+    variant_free(&variant);
+    return plan.shape.skips_masks;
+}
+
+static void only_large_zones_get_code_without_masks(void **state) {
+    (void)state;
+    assert_true(skips_masks(16384, "B36/S23"));
+    assert_false(skips_masks(512, "B36/S23"));
+    assert_false(skips_masks(16384, "B3/S23"));
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(every_card_has_a_plan_for_every_world)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(every_card_has_a_plan_for_every_world),
+                                       cmocka_unit_test(only_large_zones_get_code_without_masks)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -10,6 +10,7 @@ static void check_sizes(dice *dice, int features, pool *threads) {
     static family_case test;
     const uint64_t seed = roll_bits(dice);
     tile_shape shape = plan_shapes[roll(dice, 0, 3)];
+    shape.skips_masks = seed % 2;
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         /* The same seed gives the same rules, and so mostly the same kernel. */
         random_family_case(&(struct dice){.seed = seed}, features, sizes[i][0], sizes[i][1], &test);
@@ -36,6 +37,27 @@ static void every_mix_of_features(void **state) {
     pool_destroy(threads);
 }
 
+/* Small tiles, of which some lie within a zone, some reach into the next with their halos alone,
+ * and some hang over the world's edges. */
+static void tiles_that_skip_their_masks(void **state) {
+    (void)state;
+    for (int i = shard; i < case_count(FEATURE_COMBINATIONS); i += shards) {
+        static family_case test;
+        dice dice = {.seed = 2000 + (uint64_t)i};
+        const int64_t width = roll(&dice, 900, 1300), height = roll(&dice, 500, 700);
+        random_family_case(&dice, i | WITH_REGIONS, width, height, &test);
+        dense_setup *setup = &test.dense.setup;
+        setup->region_count = MIN(setup->region_count, 5);
+        setup->tile = plan_shapes[0];
+        setup->tile.lanes = 2;
+        setup->tile.skips_masks = true;
+        setup->depth = (int)roll(&dice, 0, 12);
+        assert_ok(pool_create(1, &setup->pool, &error));
+        assert_ok(check_whole_world(&dense_cuda, &test.dense, &error));
+        pool_destroy(setup->pool);
+    }
+}
+
 /* The first has a gate with a repeated input, which the assembler once got wrong. */
 static void rules_whose_circuits_are_odd(void **state) {
     (void)state;
@@ -58,6 +80,7 @@ int main(int count, char **words) {
         return EXIT_SKIPPED;
     read_shard(count, words);
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_mix_of_features),
+                                       cmocka_unit_test(tiles_that_skip_their_masks),
                                        cmocka_unit_test(rules_whose_circuits_are_odd)};
     return cmocka_run_group_tests(tests, NULL, NULL) != 0;
 }

@@ -8,7 +8,7 @@
 
 /* The largest hold as many cells as fit in a block's 65,536 registers without spilling. */
 #define SHAPE(rows, threads)                                                                       \
-    { rows, threads, 0, false }
+    { rows, threads, 0, false, false }
 const tile_shape plan_shapes[] = {SHAPE(2, 128),  SHAPE(4, 128),  SHAPE(4, 256),  SHAPE(6, 256),
                                   SHAPE(4, 384),  SHAPE(8, 256),  SHAPE(8, 384),  SHAPE(12, 256),
                                   SHAPE(16, 256), SHAPE(12, 384), SHAPE(14, 384), SHAPE(18, 384),
@@ -160,6 +160,16 @@ static void try_widths(search *search, tile_shape shape, bool ribbon) {
             try_depths(search, &shape);
 }
 
+static double share_within_one_zone(const zones *zones, const tile_shape *shape) {
+    double within = 0, all = 0;
+    for (const zone *zone = zones->zones; zone < zones->zones + zones->zone_count; zone++) {
+        const double width = zone->right - zone->left, height = zone->bottom - zone->top;
+        within += MAX(0, width - shape->lanes * GROUP_CELLS) * MAX(0, height - tile_rows(shape));
+        all += width * height;
+    }
+    return within / all;
+}
+
 tile_plan plan_tiles(const dense_setup *setup, const kernel_variant *variant,
                      const gpu_limits *limits) {
     search search = {setup, variant, limits, .least_cycles = INFINITY};
@@ -173,5 +183,8 @@ tile_plan plan_tiles(const dense_setup *setup, const kernel_variant *variant,
         try_widths(&search, plan_shapes[i], false);
         try_widths(&search, plan_shapes[i], true);
     }
+    /* That takes twice as long to compile, so most tiles must gain by it. */
+    search.best.shape.skips_masks =
+        variant->zoned && share_within_one_zone(&variant->zones, &search.best.shape) >= 0.5;
     return search.best;
 }

@@ -93,7 +93,7 @@ inline void find_noisy_areas(const dense_launch &world, const span &across, cons
 /* For the first warp. A barrier must come between this and the drawing. */
 __noinline__ void plan_noise(const dense_launch &world, int tile_left, int tile_top) {
     const span across = columns_of_tile(world, tile_left);
-    const span down(tile_top, THREADS / world.lanes * ROWS, world.height, world.wraps);
+    const span down = rows_of_tile(world, tile_top);
     noise_plan &plan = shared->plan;
     int count = 0;
     find_noisy_areas(world, across, down, [&](const noisy_area &area) {

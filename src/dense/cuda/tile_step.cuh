@@ -114,6 +114,14 @@ inline void step_by_one_rule(thread_cells &cells, const sides &side, int lanes, 
     }
 }
 
+inline void step_by_rule(int rule, thread_cells &cells, const sides &side, int lanes,
+                         exchange &shared) {
+#define STEP(n)                                                                                    \
+    case n:                                                                                        \
+        return step_by_one_rule<n>(cells, side, lanes, shared);
+    switch (rule) { FOR_EACH_RULE(STEP) }
+}
+
 template <int rule>
 inline void apply_in_zone(const summary (&rows)[ROWS + 2], const zone_mask &mask,
                           word (&verdicts)[ROWS][GROUP_WORDS]) {

@@ -64,6 +64,29 @@ inline span columns_of_tile(const dense_launch &world, int tile_left) {
             bool(world.wraps)};
 }
 
+inline span rows_of_tile(const dense_launch &world, int tile_top) {
+    return {tile_top, THREADS / world.lanes * ROWS, world.height, bool(world.wraps)};
+}
+
+constexpr int MIXED = -1;
+
+/* The rule of a whole tile, by the generation's parity. Both are MIXED if its zones differ. */
+struct tile_rules {
+    int even, odd;
+};
+
+inline tile_rules rules_of_tile(const dense_launch &world, const place &at) {
+    const span across = columns_of_tile(world, at.tile_left);
+    const span down = rows_of_tile(world, at.tile_top);
+    zone_cursor cursor;
+    const zone *first = cursor.next(world, across, down);
+    const tile_rules rules = {first->rule[0], first->rule[1]};
+    while (const zone *other = cursor.next(world, across, down))
+        if (other->rule[0] != rules.even || other->rule[1] != rules.odd)
+            return {MIXED, MIXED};
+    return rules;
+}
+
 /* A thread's share of a zone. */
 struct zone_mask {
     word columns[GROUP_WORDS];

@@ -16,8 +16,9 @@ inline void step_tile(const dense_launch &world, const uint4 *from, uint4 *to, l
 
     if (NOISY && threadIdx.x < WARP)
         plan_noise(world, at.tile_left, at.tile_top);
+    const tile_rules rules = SKIPS_MASKS ? rules_of_tile(world, at) : tile_rules{MIXED, MIXED};
     warp_zones zones;
-    if constexpr (ZONED)
+    if (ZONED && rules.even == MIXED)
         zones.find(world, at);
 
     /* Past a seam lie real cells, which must go only before they are stored. */
@@ -25,12 +26,17 @@ inline void step_tile(const dense_launch &world, const uint4 *from, uint4 *to, l
     _Pragma("unroll 1") for (int done = 0; done < generations; done += unclipped) {
         _Pragma("unroll 1") for (int i = 0; i < unclipped; i++, generation++, turn ^= 1) {
             exchange &outer_rows = shared->exchanges[turn];
-            if constexpr (ZONED)
-                step_by_zones(world, at, zones, generation % 2, cells, side, outer_rows);
-            else if (EVEN_RULE != ODD_RULE && generation % 2)
+            if constexpr (ZONED) {
+                if (rules.even == MIXED)
+                    step_by_zones(world, at, zones, generation % 2, cells, side, outer_rows);
+                else if constexpr (SKIPS_MASKS)
+                    step_by_rule(generation % 2 ? rules.odd : rules.even, cells, side, world.lanes,
+                                 outer_rows);
+            } else if (EVEN_RULE != ODD_RULE && generation % 2) {
                 step_by_one_rule<ODD_RULE>(cells, side, world.lanes, outer_rows);
-            else
+            } else {
                 step_by_one_rule<EVEN_RULE>(cells, side, world.lanes, outer_rows);
+            }
             if constexpr (NOISY) {
                 /* The first warps tend to finish first, and draw while the others still step. */
                 draw_flips(world, generation);
@@ -66,17 +72,27 @@ extern "C" __global__ void __launch_bounds__(THREADS, 1)
                               world.arrivals_before + pass * gridDim.x);
         const uint4 *from = (const uint4 *)(pass % 2 ? world.to : world.from);
         uint4 *to = (uint4 *)(pass % 2 ? world.from : world.to);
-        /* Tiles differ in cost, so a block draws a ticket for its next. Each tile draws one. */
+        /* Tiles differ in cost, so a block draws a ticket for its next. Each tile draws one:
+         * beforehand, which hides the wait, or with zones afterwards, so that a block on a costly
+         * tile holds back no other. */
         const unsigned first_ticket =
             world.tickets_before + pass * unsigned(world.end_tile - world.first_tile);
-        for (long long tile = world.first_tile + blockIdx.x; tile < world.end_tile; slot ^= 1) {
+        auto draw_ticket = [&] {
             if (threadIdx.x == 0)
                 tickets[slot] = atomicAdd((unsigned *)world.counters + TICKETS, 1) - first_ticket;
+        };
+        for (long long tile = world.first_tile + blockIdx.x; tile < world.end_tile; slot ^= 1) {
+            if constexpr (!ZONED)
+                draw_ticket();
             const unsigned long long generation = world.first_generation + pass * world.depth;
             if constexpr (RIBBON)
                 step_stretch(world, from, to, tile, generation, min(left, world.depth), turn);
             else
                 step_tile(world, from, to, tile, generation, min(left, world.depth), turn);
+            if constexpr (ZONED) {
+                draw_ticket();
+                __syncthreads();
+            }
             tile = world.first_tile + gridDim.x + tickets[slot];
         }
     }

@@ -89,7 +89,8 @@ cw_status variant_tiles_source(const kernel_variant *variant, const tile_shape *
     text_append(&source, "constexpr bool OF_ROW_SUMS = %d, ZONED = %d, NOISY = %d, TWISTED = %d;\n",
                 variant->form == CIRCUIT_OF_ROW_SUMS, variant->zoned, zones->noise_count > 0,
                 variant->twisted);
-    text_append(&source, "constexpr bool RIBBON = %d;\n", shape->ribbon);
+    text_append(&source, "constexpr bool RIBBON = %d, SKIPS_MASKS = %d;\n", shape->ribbon,
+                variant->zoned && shape->skips_masks);
     const char *const parts[] = {base_philox_cuh,           pattern_noise_cuh,
                                  dense_zones_cuh,           dense_cuda_states_cuh,
                                  dense_cuda_tile_io_cuh,    dense_cuda_tile_zones_cuh,
