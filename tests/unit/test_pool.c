@@ -1,7 +1,10 @@
 /* How many threads a pool has, and how many of them can run at once. */
+#include <glob.h>
+
 #include "base/cpu.h"
 #include "base/numbers.h"
 #include "base/pool.h"
+#include "dense/cells.h"
 #include "support/testing.h"
 
 static void threads_beyond_the_cores_do_not_run_at_once(void **state) {
@@ -17,8 +20,36 @@ static void threads_beyond_the_cores_do_not_run_at_once(void **state) {
     }
 }
 
+static int threads_of_process(void) {
+    glob_t tasks;
+    assert_int_equal(glob("/proc/self/task/*", 0, NULL, &tasks), 0);
+    const int count = (int)tasks.gl_pathc;
+    globfree(&tasks);
+    return count;
+}
+
+/* A pool starts its threads on first need, so the process has as many as the world took. */
+static void a_dense_world_steps_on_a_thread_per_core(void **state) {
+    (void)state;
+    static const char *const rules[] = {"B3/S23", "3D4,5/5"};
+    for (int i = 0; i < 2; i++) {
+        dense_setup setup = {
+            .rule = parsed_rule(rules[i]),
+            .topology = {.width = 2048, .height = i ? 64 : 4096, .depth = i ? 64 : 0}};
+        dense_grid *grid;
+        assert_ok(pool_create(POOL_MAX_THREADS, &setup.pool, &error));
+        assert_ok(dense_create(&dense_cpu, &setup, &grid, &error));
+        const int others = threads_of_process() - 1;
+        assert_ok(dense_step(grid, 2, NULL, &error));
+        assert_true(threads_of_process() - others <= cpu_count());
+        dense_destroy(grid);
+        pool_destroy(setup.pool);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(threads_beyond_the_cores_do_not_run_at_once)};
+        cmocka_unit_test(threads_beyond_the_cores_do_not_run_at_once),
+        cmocka_unit_test(a_dense_world_steps_on_a_thread_per_core)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -36,7 +36,8 @@ static void plan(cpu_volume *grid) {
     grid->tiles_down =
         ceil_div(base->extent.height, VOLUME_TILE_VECTORS / ceil_div(vectors, grid->tiles_across));
 
-    int64_t threads = pool_threads(base->setup.pool);
+    int64_t threads = base->setup.band_rows ? pool_threads(base->setup.pool)
+                                            : pool_threads_at_once(base->setup.pool);
     if (!base->setup.band_rows && base->rows < threads * MIN_VECTORS_PER_THREAD)
         threads = MAX(1, MIN(threads, base->rows * vectors / MIN_VECTORS_PER_THREAD));
     grid->threads = (int)threads;
