@@ -54,13 +54,18 @@ static void every_card_has_a_plan_for_every_world(void **state) {
     assert_true(ribbons > 0);
 }
 
-static bool skips_masks(int64_t side, const char *rule_of_left_half) {
-    const dense_region half = {.box = {-side / 2, -side / 2, 0, side / 2, side, 1},
-                               .rule = parsed_rule(rule_of_left_half)};
+/* Regions lie above each other and fill a square world, each with a rule of its own. */
+static bool skips_masks(int64_t side, int region_count) {
+    static dense_region regions[DENSE_MAX_REGIONS];
+    dice dice = {.seed = 2};
+    const int64_t height = side / region_count;
+    for (int i = 0; i < region_count; i++)
+        regions[i] = (dense_region){.box = {-side / 2, i * height - side / 2, 0, side, height, 1},
+                                    .rule = random_rule(&dice)};
     const dense_setup setup = {.rule = parsed_rule("B3/S23"),
                                .topology = {.kind = TOPOLOGY_PLANE, .width = side, .height = side},
-                               .regions = &half,
-                               .region_count = 1};
+                               .regions = regions,
+                               .region_count = region_count};
     const gpu_limits card = {
         .multiprocessors = 132, .shared_per_block = 227 << 10, .clock_hz = 1e9};
     kernel_variant variant = {0};
@@ -70,15 +75,18 @@ static bool skips_masks(int64_t side, const char *rule_of_left_half) {
     return plan.shape.skips_masks;
 }
 
-static void only_large_zones_get_code_without_masks(void **state) {
+static void only_a_few_large_zones_get_code_without_masks(void **state) {
     (void)state;
-    assert_true(skips_masks(16384, "B36/S23"));
-    assert_false(skips_masks(512, "B36/S23"));
-    assert_false(skips_masks(16384, "B3/S23"));
+    assert_true(skips_masks(65536, 2));
+    assert_true(skips_masks(65536, 16));
+    assert_false(skips_masks(65536, 1));
+    assert_false(skips_masks(65536, DENSE_MAX_REGIONS));
+    assert_false(skips_masks(256, 2));
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(every_card_has_a_plan_for_every_world),
-                                       cmocka_unit_test(only_large_zones_get_code_without_masks)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_card_has_a_plan_for_every_world),
+        cmocka_unit_test(only_a_few_large_zones_get_code_without_masks)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -58,6 +58,23 @@ static void tiles_that_skip_their_masks(void **state) {
     }
 }
 
+/* Only large worlds get these from the planner. The tallest has more rows than a word has bits. */
+static void noise_in_the_largest_tiles(void **state) {
+    (void)state;
+    for (int i = shard; i < case_count(6); i += shards) {
+        static family_case test;
+        dice dice = {.seed = 3000 + (uint64_t)i};
+        random_family_case(&dice, WITH_NOISE, 1100, 1500, &test);
+        dense_setup *setup = &test.dense.setup;
+        setup->noise = i % 2 ? 0.01 : 1e-4;
+        setup->tile = plan_shapes[plan_shape_count - 1 - i / 2];
+        setup->tile.lanes = 8;
+        assert_ok(pool_create(1, &setup->pool, &error));
+        assert_ok(check_whole_world(&dense_cuda, &test.dense, &error));
+        pool_destroy(setup->pool);
+    }
+}
+
 /* The first has a gate with a repeated input, which the assembler once got wrong. */
 static void rules_whose_circuits_are_odd(void **state) {
     (void)state;
@@ -81,6 +98,7 @@ int main(int count, char **words) {
     read_shard(count, words);
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_mix_of_features),
                                        cmocka_unit_test(tiles_that_skip_their_masks),
+                                       cmocka_unit_test(noise_in_the_largest_tiles),
                                        cmocka_unit_test(rules_whose_circuits_are_odd)};
     return cmocka_run_group_tests(tests, NULL, NULL) != 0;
 }

@@ -30,6 +30,8 @@ static const int WORKING_REGISTERS = 72, WORKING_REGISTERS_NOISY = 16, WORKING_R
 static const int STATIC_SHARED_BYTES = 16;
 /* A tile's draws cost the same at any size, so with noise a larger one is worth some misses. */
 static const double MOST_GATES_UNROLLED = 1400, MOST_GATES_UNROLLED_NOISY = 2400;
+/* About 20 Life-like rules, which take some seconds to compile. */
+static const double MOST_GATES_COPIED = 200;
 /* Keeps a stretch within the time of a launch. */
 static const int64_t MOST_STRETCH_TILES = 64;
 
@@ -160,14 +162,18 @@ static void try_widths(search *search, tile_shape shape, bool ribbon) {
             try_depths(search, &shape);
 }
 
-static double share_within_one_zone(const zones *zones, const tile_shape *shape) {
+/* A second copy of each rule more than doubles the time to compile, so most tiles must gain. */
+static bool pays_to_skip_masks(const kernel_variant *variant, const tile_shape *shape) {
+    const zones *zones = &variant->zones;
+    if (!variant->zoned || zones->rule_count * variant->gates > MOST_GATES_COPIED)
+        return false;
     double within = 0, all = 0;
     for (const zone *zone = zones->zones; zone < zones->zones + zones->zone_count; zone++) {
         const double width = zone->right - zone->left, height = zone->bottom - zone->top;
         within += MAX(0, width - shape->lanes * GROUP_CELLS) * MAX(0, height - tile_rows(shape));
         all += width * height;
     }
-    return within / all;
+    return 2 * within >= all;
 }
 
 tile_plan plan_tiles(const dense_setup *setup, const kernel_variant *variant,
@@ -183,8 +189,6 @@ tile_plan plan_tiles(const dense_setup *setup, const kernel_variant *variant,
         try_widths(&search, plan_shapes[i], false);
         try_widths(&search, plan_shapes[i], true);
     }
-    /* That takes twice as long to compile, so most tiles must gain by it. */
-    search.best.shape.skips_masks =
-        variant->zoned && share_within_one_zone(&variant->zones, &search.best.shape) >= 0.5;
+    search.best.shape.skips_masks = pays_to_skip_masks(variant, &search.best.shape);
     return search.best;
 }
