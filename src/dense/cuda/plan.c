@@ -32,6 +32,7 @@ static const int STATIC_SHARED_BYTES = 16;
 static const double MOST_GATES_UNROLLED = 1400, MOST_GATES_UNROLLED_NOISY = 2400;
 /* About 20 Life-like rules, which take some seconds to compile. */
 static const double MOST_GATES_COPIED = 200;
+static const double LEAST_SHARE_WITHIN_A_ZONE = 0.4;
 /* Keeps a stretch within the time of a launch. */
 static const int64_t MOST_STRETCH_TILES = 64;
 
@@ -162,7 +163,7 @@ static void try_widths(search *search, tile_shape shape, bool ribbon) {
             try_depths(search, &shape);
 }
 
-/* A second copy of each rule more than doubles the time to compile, so most tiles must gain. */
+/* A second copy of each rule more than doubles the time to compile, so many tiles must gain. */
 static bool pays_to_skip_masks(const kernel_variant *variant, const tile_shape *shape) {
     const zones *zones = &variant->zones;
     if (!variant->zoned || zones->rule_count * variant->gates > MOST_GATES_COPIED)
@@ -173,7 +174,7 @@ static bool pays_to_skip_masks(const kernel_variant *variant, const tile_shape *
         within += MAX(0, width - shape->lanes * GROUP_CELLS) * MAX(0, height - tile_rows(shape));
         all += width * height;
     }
-    return 2 * within >= all;
+    return within >= LEAST_SHARE_WITHIN_A_ZONE * all;
 }
 
 tile_plan plan_tiles(const dense_setup *setup, const kernel_variant *variant,
