@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -17,9 +18,10 @@ enum {
     MAX_SIDE = 2000
 };
 
-/* The second screen, the cursor, and wrapping at the margin. */
+/* The second screen, the cursor, and wrapping at the margin. A signal can cut a frame inside an
+ * escape sequence, so leaving starts with CAN, which ends one. */
 static const char ENTER[] = "\033[?1049h\033[?25l\033[?7l";
-static const char LEAVE[] = "\033[0m\033[?7h\033[?25h\033[?1049l";
+static const char LEAVE[] = "\030\033[0m\033[?7h\033[?25h\033[?1049l";
 
 static int terminal = -1;
 static struct termios original;
@@ -56,11 +58,20 @@ static void handle(int number, void (*handler)(int)) {
     sigaction(number, &(struct sigaction){.sa_handler = handler, .sa_flags = SA_RESTART}, NULL);
 }
 
+static void drop_backlog(void) {
+    if (poll(&(struct pollfd){terminal, POLLOUT, 0}, 1, 0) != 1)
+        tcflush(terminal, TCOFLUSH);
+}
+
 static void leave(void) {
     if (!taken)
         return;
     tcsetattr(terminal, TCSANOW, &original);
-    tty_write(LEAVE, sizeof LEAVE - 1);
+    /* After a signal there is no time to wait until a slow terminal has shown its frames. */
+    if (signals_exit_status() || !tty_write(LEAVE, sizeof LEAVE - 1)) {
+        drop_backlog();
+        tty_write(LEAVE, sizeof LEAVE - 1);
+    }
     taken = false;
 }
 

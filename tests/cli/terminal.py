@@ -1,5 +1,6 @@
 """Runs the program in a pseudo-terminal, whose screen pyte emulates."""
 
+import contextlib
 import fcntl
 import os
 import select
@@ -7,6 +8,7 @@ import struct
 import subprocess
 import termios
 import time
+from pathlib import Path
 
 import pyte
 from program import PATIENCE, command
@@ -63,6 +65,25 @@ class Terminal:
                 data = os.read(self.master, 1 << 16)
                 self.received += data
                 self.stream.feed(data)
+
+    def clog(self):
+        """Reads nothing, until the program is stuck in the middle of a write."""
+        deadline = time.monotonic() + PATIENCE
+        while select.select([], [self.slave], [], 0)[1] or not self.is_asleep():
+            assert time.monotonic() < deadline
+            time.sleep(0.01)
+
+    def is_asleep(self):
+        return Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(") ")[2][0] == "S"
+
+    def fill(self):
+        """With bytes that show nothing, until the terminal has no room for another."""
+        side = os.open(os.ttyname(self.slave), os.O_WRONLY | os.O_NONBLOCK | os.O_NOCTTY)
+        while select.select([], [side], [], 0.2)[1]:
+            with contextlib.suppress(BlockingIOError):
+                while True:
+                    os.write(side, b"\0")
+        os.close(side)
 
     def line(self, row):
         return "".join(self.screen.buffer[row][x].data for x in range(self.screen.columns))

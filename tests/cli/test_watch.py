@@ -239,6 +239,26 @@ def test_signals_restore_the_terminal(watch, number):
     terminal.finish(128 + number)
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_a_signal_in_the_middle_of_a_frame_restores_the_terminal(watch, seed):
+    """Most bytes of these frames lie inside escape sequences, so that is where they are cut."""
+    boiling = ("--size", "160x100", "--soup", 0.3, "--seed", seed, "--rule", "B2/S/8")
+    terminal = watch(*boiling, size=(160, 51), NO_COLOR="", COLORTERM="truecolor")
+    terminal.wait_for("gen ")
+    terminal.clog()
+    terminal.press("\x03")
+    terminal.finish(128 + signal.SIGINT)
+
+
+def test_a_signal_restores_a_terminal_that_is_full(watch):
+    terminal = watch(*SOUP, "--paused")
+    terminal.wait_for("gen ")
+    terminal.fill()
+    terminal.press("\x03")
+    terminal.process.wait(PATIENCE)
+    terminal.finish(128 + signal.SIGINT)
+
+
 def test_a_signal_ends_it_while_the_terminal_is_blocked(watch):
     terminal = watch(*SOUP)
     terminal.wait_for("gen ")
