@@ -23,6 +23,7 @@ typedef struct exposure {
     const window *window;
     void *capture;
     span x, y, z;
+    int64_t band_rows;
     int64_t lines_per_task, tasks_per_layer; /* a line is a row of spots */
 } exposure;
 
@@ -103,7 +104,7 @@ static void count_row(const strip *strip, const uint64_t *row) {
 
 static cw_status go_through_rows(const strip *strip, const span *y, cw_error *error) {
     dense_grid *grid = strip->exposure->grid;
-    const int64_t band_rows = dense_band_rows(grid);
+    const int64_t band_rows = strip->exposure->band_rows;
     int64_t counted = 0;
     for (int64_t z = strip->z.start; z < strip->z.end; z++) {
         for (int64_t top = y->start; top < y->end; top += band_rows) {
@@ -161,8 +162,8 @@ static cw_status expose_strip(void *context, int64_t index, int worker, cw_error
         .parts = 8 >> MIN(zoom, BYTE_ZOOM),
     };
     strip.words = ceil_div(exposure->x.end - strip.left, 64);
-    const int64_t band_words = MIN(dense_band_rows(exposure->grid), strip.y.end - strip.y.start) *
-                               exposure->grid->row_words;
+    const int64_t band_words =
+        MIN(exposure->band_rows, strip.y.end - strip.y.start) * exposure->grid->row_words;
     const int64_t words =
         band_words + strip.words + (zoom ? strip.parts * strip.words + exposure->x.spots : 0);
     strip.rows = malloc((size_t)words * sizeof(uint64_t));
@@ -180,6 +181,10 @@ static cw_status capture_inside(dense_grid *grid, const window *window, void *ca
                                 cw_error *error) {
     const cw_box *box = &window->box, *extent = &grid->extent;
     const int zoom = window->zoom;
+    /* Stepping waits for a frame, so the rows that bands may hold are shared among more threads. */
+    const int64_t held_rows = dense_band_threads(grid) * dense_band_rows(grid);
+    const int64_t bands = grid->rows / dense_band_rows(grid);
+    const int threads = (int)MIN(MIN(bands, held_rows), pool_threads(grid->setup.pool));
     exposure exposure = {
         .grid = grid,
         .window = window,
@@ -187,8 +192,9 @@ static cw_status capture_inside(dense_grid *grid, const window *window, void *ca
         .x = find_span(box->x, box->width, extent->x, extent->width, zoom),
         .y = find_span(box->y, box->height, extent->y, extent->height, zoom),
         .z = find_span(box->z, box->depth, extent->z, extent->depth, zoom),
-        .lines_per_task = MAX(spot_of(dense_band_rows(grid), zoom), 1),
+        .band_rows = held_rows / threads,
     };
+    exposure.lines_per_task = MAX(spot_of(exposure.band_rows, zoom), 1);
     exposure.tasks_per_layer = ceil_div(exposure.y.spots, exposure.lines_per_task);
     if (!exposure.x.spots || !exposure.y.spots || !exposure.z.spots)
         return CW_OK;
@@ -196,7 +202,7 @@ static cw_status capture_inside(dense_grid *grid, const window *window, void *ca
         .task = expose_strip,
         .context = &exposure,
         .count = exposure.tasks_per_layer * exposure.z.spots,
-        .max_threads = dense_band_threads(grid),
+        .max_threads = threads,
     };
     return pool_run(grid->setup.pool, &job, error);
 }

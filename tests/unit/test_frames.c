@@ -14,6 +14,33 @@ static void frames_of_the_plane_equal_the_reference(void **state) {
         check_frames(engine, CW_DEVICE_CPU, false, case_count(engine >= CW_ENGINE_SPARSE ? 16 : 4));
 }
 
+/* These worlds give bands of odd heights, which end inside a row of spots. */
+static void frames_on_many_threads_equal_the_reference(void **state) {
+    (void)state;
+    static const char *const rules[] = {"B3/S23:P2111,1499", "B2/S/4:P67,7001",
+                                        "3D4..7/6..8:P33,301,37"};
+    for (int seed = 0; seed < (int)COUNT_OF(rules); seed++) {
+        frame_case test = {.seed = seed};
+        snprintf(test.rule, sizeof test.rule, "%s", rules[seed]);
+        cw_world_options options = options_for(test.rule, CW_ENGINE_DENSE, CW_DEVICE_CPU);
+        options.threads = 7;
+        cw_soup_options soup;
+        cw_soup_options_init(&soup, sizeof soup);
+        soup.seed = (uint64_t)seed;
+        assert_ok(cw_world_create(&options, &test.tested, &error));
+        assert_ok(cw_world_fill_soup(test.tested, &soup, &error));
+        test.reference = sown_world(test.rule, CW_ENGINE_REFERENCE, CW_DEVICE_CPU, 0, seed);
+        for (int64_t spots = 8192; spots > 4; spots /= 6) {
+            const cw_frame *frame;
+            cw_view_init(&test.view, sizeof test.view);
+            assert_ok(cw_world_fit_view(test.tested, spots, spots, &test.view, &error));
+            assert_ok(cw_world_step_to_frame(test.tested, 0, &test.view, &frame, &error));
+            check_frame(&test, frame, 0);
+        }
+        close_frame_case(&test);
+    }
+}
+
 static cw_view fitted_view(cw_world *world, int64_t width, int64_t height) {
     cw_view view;
     cw_view_init(&view, sizeof view);
@@ -229,6 +256,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bounded_frames_equal_the_reference),
         cmocka_unit_test(frames_of_the_plane_equal_the_reference),
+        cmocka_unit_test(frames_on_many_threads_equal_the_reference),
         cmocka_unit_test(a_view_fits_at_the_least_zoom),
         cmocka_unit_test(every_engine_shows_cells_at_the_edge_of_reach),
         cmocka_unit_test(hashlife_is_seen_far_beyond_64_bits),
