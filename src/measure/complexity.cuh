@@ -1,0 +1,93 @@
+/* The entropy and the compression of a picture, as docs/survey.md defines them. The CPU and the GPU
+ * share this code, which has only integers, so they agree to the last digit.
+ *
+ * Compression has gzip's two stages in a form that needs one pass and no search: repeats are found
+ * by guessing each word from the two before (Bloom, "LZP: a new data compression algorithm", 1996),
+ * and what is left costs its entropy. */
+#ifndef MEASURE_COMPLEXITY_CUH
+#define MEASURE_COMPLEXITY_CUH
+
+enum {
+    MEASURE_ONE = 1000000,
+    MEASURE_MAX_CELLS = 1 << 30,
+    LOG_FRACTION_BITS = 24,
+    GUESS_SLOTS = 2039, /* a prime */
+};
+
+/* In millionths, from 0 to MEASURE_ONE. */
+typedef struct complexity {
+    unsigned entropy, compression;
+} complexity;
+
+/* For n above 0: log2(m) = 2 atanh((m - 1) / (m + 1)) / ln 2, by its series. */
+static inline unsigned long long fixed_log2(unsigned n) {
+#ifdef __CUDACC__
+    const int whole = 31 - __clz((int)n);
+#else
+    const int whole = 31 - __builtin_clz(n);
+#endif
+    const unsigned long long power = 1ULL << whole, z = ((n - power) << 31) / (n + power);
+    const unsigned long long square = z * z >> 31, two_over_ln2 = 6196328019; /* times 2^31 */
+    unsigned long long sum = two_over_ln2 / 13;
+    sum = two_over_ln2 / 11 + (sum * square >> 31);
+    sum = two_over_ln2 / 9 + (sum * square >> 31);
+    sum = two_over_ln2 / 7 + (sum * square >> 31);
+    sum = two_over_ln2 / 5 + (sum * square >> 31);
+    sum = two_over_ln2 / 3 + (sum * square >> 31);
+    sum = two_over_ln2 + (sum * square >> 31);
+    return ((unsigned long long)whole << LOG_FRACTION_BITS) + (sum * z >> (62 - LOG_FRACTION_BITS));
+}
+
+/* The entropy of a histogram times its total, in fixed point. */
+static inline unsigned long long histogram_bits(const unsigned *counts, int length) {
+    unsigned long long sum = 0;
+    unsigned total = 0;
+    for (int i = 0; i < length; i++) {
+        total += counts[i];
+        sum += counts[i] > 1 ? counts[i] * fixed_log2(counts[i]) : 0;
+    }
+    const unsigned long long all = total ? total * fixed_log2(total) : 0;
+    return all > sum ? all - sum : 0;
+}
+
+/* Rounded, and at most MEASURE_ONE; 0 of 0 is 0. */
+static inline unsigned millionths(unsigned long long part, unsigned long long whole) {
+    for (; whole >> 43; whole >>= 1)
+        part >>= 1;
+    if (!part || part >= whole)
+        return part ? MEASURE_ONE : 0;
+    return (unsigned)((part * MEASURE_ONE + whole / 2) / whole);
+}
+
+/* Of `rows` rows of `width` cells, at most MEASURE_MAX_CELLS in all. A cell is a byte; or if
+ * `packed`, a bit as in CW_CELL_BIT, with the spare bits 0. */
+static inline complexity measure_complexity(const unsigned char *cells, int width, int rows,
+                                            int states, int packed) {
+    const int bits = states <= 2 ? 1 : states <= 4 ? 2 : states <= 16 ? 4 : 8;
+    const int per_word = packed ? 1 : 8 / bits, row_bytes = packed ? (width + 7) / 8 : width;
+    unsigned seen[256] = {0}, missed[256] = {0}, outcomes[2] = {0}, before = 0, kinds = 0;
+    unsigned char guesses[GUESS_SLOTS] = {0};
+    for (int y = 0; y < rows; y++, cells += row_bytes)
+        for (int x = 0; x < row_bytes; x += per_word) {
+            unsigned word = 0;
+            for (int i = 0; i < per_word && x + i < row_bytes; i++)
+                word |= (unsigned)cells[x + i] << i * bits;
+            word &= 255;
+            const unsigned slot = before % GUESS_SLOTS, miss = guesses[slot] != word;
+            guesses[slot] = (unsigned char)word;
+            before = (before & 255) << 8 | word;
+            seen[word]++;
+            kinds += miss & !missed[word];
+            missed[word] += miss;
+            outcomes[0] += !miss;
+            outcomes[1] += miss;
+        }
+    const unsigned long long raw =
+        (unsigned long long)width * (unsigned)rows * fixed_log2((unsigned)states);
+    const unsigned long long coded = histogram_bits(outcomes, 2) + histogram_bits(missed, 256) +
+                                     ((unsigned long long)kinds << LOG_FRACTION_BITS);
+    const complexity result = {millionths(histogram_bits(seen, 256), raw), millionths(coded, raw)};
+    return result;
+}
+
+#endif
