@@ -37,7 +37,7 @@ def _create(kind: Kind) -> Handle:
         rules=texts("rule", rules),
         rule_count=len(rules),
         edges=edges_number(edges),
-        **dict(zip(("width", "height", "depth"), reversed(shape))),
+        **{"height": 1, **dict(zip(("width", "height", "depth"), reversed(shape)))},
         **device_fields(device, threads),
     )
     batch = Handle(c.cw_batch_free)

@@ -50,7 +50,7 @@ def step(
     device: str | None = None,
     threads: int = 0,
 ) -> Array:
-    """Steps worlds shaped (..., H, W), or (..., D, H, W) for a 3D rule, into a new array.
+    """Steps worlds shaped (..., H, W) into a new array: (..., W) in 1D, (..., D, H, W) in 3D.
 
     The result has the type, shape, dtype and device of `cells`. `rule` is one rule, or one for
     each world, or the list that `rule_index` picks from. A number that is no state raises
@@ -119,7 +119,7 @@ def _run(
         raise ValueError(f"the rule has {first.states} states, but bool can hold only 2; use uint8")
     rank = first.dimensions
     if len(view.shape) < rank:
-        wanted = "(..., H, W)" if rank == 2 else "(..., D, H, W) for a 3D rule"
+        wanted = ("(..., W) for a 1D rule", "(..., H, W)", "(..., D, H, W) for a 3D rule")[rank - 1]
         raise ValueError(f"cells must be shaped {wanted}, not {view.shape}")
     leading, world = view.shape[:-rank], view.shape[-rank:]
     count = math.prod(leading)
@@ -177,6 +177,8 @@ def _strides_of(view: View, rank: int) -> Any:
         passed *= shape[axis]
     if passed == 1:
         between_worlds = math.prod(shape)
+    if rank == 1:
+        return _Strides(between_worlds, shape[-1], shape[-1], strides[-1])
     between_layers = strides[-3] if rank == 3 else shape[-2] * shape[-1]
     return _Strides(between_worlds, between_layers, strides[-2], strides[-1])
 

@@ -22,9 +22,10 @@ static uint8_t cell_at(const reference_world *world, int64_t x, int64_t y, int64
 static uint8_t next_state(const reference_world *world, const rule *rule, int64_t x, int64_t y,
                           int64_t z) {
     const int range = rule->range, layers = rule->dimensions == 3 ? range : 0;
-    uint8_t seen[(2 * range + 1) * (2 * range + 1) * (2 * layers + 1)], *cell = seen;
+    const int rows = rule->dimensions > 1 ? range : 0;
+    uint8_t seen[(2 * range + 1) * (2 * rows + 1) * (2 * layers + 1)], *cell = seen;
     for (int dz = -layers; dz <= layers; dz++)
-        for (int dy = -range; dy <= range; dy++)
+        for (int dy = -rows; dy <= rows; dy++)
             for (int dx = -range; dx <= range; dx++)
                 *cell++ = cell_at(world, x + dx, y + dy, z + dz);
     return rule_next_state(rule, seen);

@@ -119,7 +119,7 @@ static cw_status send_runs(const pattern *pattern, const run_sink *sink, cw_erro
     reader->has_missed_table =
         reader->format == &rle_reader && rle_has_missed_table(&reader->input, &reader->heading);
     TRY(input_finish(&reader->input, error));
-    if (clip.has_other_layers && to.rule->dimensions == 2)
+    if (clip.has_other_layers && to.rule->dimensions < 3)
         return FAIL(error, CW_ERROR_INPUT, "the pattern is 3D, but %s is a 2D rule",
                     BRIEF(to.rule->name));
     return clip_finish(&clip, error);

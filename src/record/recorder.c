@@ -97,7 +97,7 @@ static cw_status write_row(output_file *file, const cw_frame *frame, cw_error *e
     TRY(write_text(file, ",", error));
     TRY(write_text(file, frame->census->population_text, error));
     const char *bounds = frame->census->bounds_text ?: "";
-    for (int field = 0; field < 2 * frame->dimensions; field++) {
+    for (int field = 0; field < (frame->dimensions == 3 ? 6 : 4); field++) {
         bounds += strspn(bounds, ", ");
         size_t length = strcspn(bounds, ",");
         TRY(write_text(file, ",", error));

@@ -167,7 +167,8 @@ static cw_status refuse_unknown(const char *quoted, const spelling *name, cw_err
         text_append(&sought, "; the pattern's @RULE block is named \"%.*s\"", QUOTE(block_name));
     error_set(error,
               "unknown rule %s%s%s%s; write B3/S23, b3s23, 23/3, B2/S34H, B2-a/S12, 345/2/4, "
-              "MAP..., W22, R5,C2,S33-57,B34-45, 3D4,5/5, a name such as HighLife, or the path of "
+              "MAP..., W22, Rule110, R5,C2,S33-57,B34-45, 3D4,5/5, a name such as HighLife, or the "
+              "path of "
               "a .rule file; --rule overrides a file's rule%s",
               quoted, *nearest ? " (did you mean " : "", nearest, *nearest ? "?)" : "",
               sought.length && !sought.failed ? sought.characters : "");

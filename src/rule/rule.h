@@ -8,7 +8,7 @@
 enum {
     RULE_NAME_SIZE = 160,
     RULE_MAX_STATES = 256,
-    RULE_MAX_NAME = 16 << 20, /* only Larger than Life has names beyond RULE_NAME_SIZE */
+    RULE_MAX_NAME = 16 << 20, /* only Larger than Life and 1D rules pass RULE_NAME_SIZE */
     RULE_BYTES = 352,         /* about what one takes, for budgets */
 };
 
@@ -76,8 +76,8 @@ size_t rule_length(const char *text);
  * cells. The odd states are the live ones. */
 bool rule_only_marks_cells(const char *text, size_t length);
 
-/* The next state of the middle cell of a square or cube with 2 range + 1 cells a side. They are
- * true states, x running fastest. */
+/* The next state of the middle cell of a line, square or cube with 2 range + 1 cells a side. They
+ * are true states, x running fastest. */
 uint8_t rule_next_state(const rule *rule, const uint8_t *cells);
 
 /* A form that `compile` makes at the first call, and that the rule then keeps until it gives it to

@@ -147,7 +147,7 @@ void cw_census_init(cw_census *census, size_t struct_size) {
 
 static cw_status spell_bounds(cw_world *world, const big_stats *counted, const cw_box *bounds,
                               cw_error *error) {
-    if (world->setup.rule->dimensions == 2)
+    if (world->setup.rule->dimensions < 3)
         return world_spell_numbers(
             (const mp_int *[]){&counted->x, &counted->y, &counted->width, &counted->height}, 4,
             &world->bounds_text, error);

@@ -73,7 +73,7 @@ static cw_status override_topology(const cw_world_options *options, const rule *
             *topology =
                 (struct topology){.kind = topology->wraps ? TOPOLOGY_TORUS : TOPOLOGY_DEAD_EDGES};
         topology->width = options->width;
-        topology->height = options->height;
+        topology->height = options->side && rule->dimensions == 1 ? 1 : options->height;
         topology->depth = options->side && rule->dimensions == 3 ? options->side : options->depth;
     }
     if (options->edges && topology_bounded_side(topology))
@@ -96,6 +96,42 @@ static cw_status override_topology(const cw_world_options *options, const rule *
     if (topology->kind == TOPOLOGY_SPHERE && topology->width != topology->height)
         return FAIL(error, CW_ERROR_ARGUMENT, "a sphere's width and height must be equal");
     return topology_parse(suffix + 1, topology, error);
+}
+
+/* A 1D world is one cell high, so the unbounded line is a strip. A suffix may give just a length.
+ */
+static void flatten(const char *suffix, topology *topology) {
+    if (topology_is_plane(topology) || (suffix && !strchr(suffix, ',')))
+        topology->height = 1;
+}
+
+static cw_status check_line(const cw_world_options *options, const rule *rule,
+                            const topology *topology, cw_error *error) {
+    const brief_text brief = text_brief(rule->name);
+    const char *name = brief.text;
+    if (topology_is_twisted(topology))
+        return FAIL(error, CW_ERROR_UNSUPPORTED,
+                    "rule %s is 1D, so its edges are dead or wrap, without a twist or a shift",
+                    name);
+    if (topology->height != 1 || topology->depth)
+        return FAIL(
+            error, CW_ERROR_ARGUMENT,
+            "rule %s is 1D, so the world has only a length: give one number, as in --size 64",
+            name);
+    if (options->region_count)
+        return FAIL(error, CW_ERROR_UNSUPPORTED, "regions need a 2D rule, but %s is 1D", name);
+    if (options->engine == CW_ENGINE_SPARSE || options->engine == CW_ENGINE_HASHLIFE)
+        return FAIL(error, CW_ERROR_UNSUPPORTED,
+                    "the %s engine needs a 2D rule, but %s is 1D; use --engine auto or dense",
+                    engine_name(options->engine), name);
+    const char *cause = rule->fills_space    ? "brings empty space to life, so it needs"
+                        : options->noise > 0 ? "has noise only in"
+                        : options->edges     ? "has edges only in"
+                                             : NULL;
+    if (cause && topology->kind == TOPOLOGY_UNBOUNDED)
+        return FAIL(error, CW_ERROR_UNSUPPORTED,
+                    "rule %s %s a bounded world: give its length, as in --size 64", name, cause);
+    return CW_OK;
 }
 
 static cw_status check_dimensions(const rule *rule, const topology *topology, cw_error *error) {
@@ -162,7 +198,11 @@ cw_status world_settle_rule(const cw_world_options *options, rule_sources source
         TRY(topology_parse(suffix, topology, error));
 
     *blames_file = false;
+    if (rule->dimensions == 1)
+        flatten(suffix, topology);
     TRY(override_topology(options, rule, topology, error));
+    if (rule->dimensions == 1)
+        return check_line(options, rule, topology, error);
     /* A file that has both is taken at its word. */
     if (options->rule || options->width)
         TRY(life_check_height(rule, topology->height, error));

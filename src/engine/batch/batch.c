@@ -106,6 +106,11 @@ static cw_status check_rules(cw_batch *batch, bool has_depth, cw_error *error) {
         if (rule->dimensions == 3 && count > 1)
             return FAIL(error, CW_ERROR_UNSUPPORTED,
                         "rule %s is 3D, and 3D worlds of a batch all have one rule", rule->name);
+        if (rule->dimensions != first->dimensions)
+            return FAIL(
+                error, CW_ERROR_ARGUMENT,
+                "a batch's rules must have the same dimensions, but %s is %dD and %s is %dD",
+                BRIEF(first->name), first->dimensions, BRIEF(rule->name), rule->dimensions);
         if (rule->states != first->states)
             return FAIL(
                 error, CW_ERROR_ARGUMENT,
@@ -119,6 +124,10 @@ static cw_status check_rules(cw_batch *batch, bool has_depth, cw_error *error) {
     if (first->dimensions == 3 && !has_depth)
         return FAIL(error, CW_ERROR_ARGUMENT, "rule %s is 3D, so the worlds need a depth too",
                     first->name);
+    if (first->dimensions == 1 && (has_depth || batch->setup.height != 1))
+        return FAIL(error, CW_ERROR_ARGUMENT,
+                    "rule %s is 1D, so the worlds have a height of 1 and no depth",
+                    BRIEF(first->name));
     if (first->dimensions == 2 && has_depth)
         return FAIL(error, CW_ERROR_ARGUMENT,
                     "worlds with a depth need a 3D rule, such as 3D4,5/5, but %s is 2D",

@@ -88,7 +88,7 @@ static bool read_space(const lines *found, heading *heading) {
         return false;
     if (topology.kind != TOPOLOGY_UNBOUNDED)
         heading->checkpoint.extent = topology_extent(&topology);
-    return !topology.depth == (rule.dimensions == 2);
+    return !topology.depth == (rule.dimensions < 3);
 }
 
 static const char *take_value(char **pairs, const char *key) {

@@ -84,6 +84,6 @@ cw_status life_check_height(const rule *rule, int64_t height, cw_error *error) {
     return FAIL(error, CW_ERROR_INPUT,
                 "W%u needs a world more than one cell high: as in Golly, it draws the history of "
                 "Wolfram's rule %u down the world, a row for each step, so a single row does not "
-                "follow that rule",
-                number, number);
+                "follow that rule; Rule%u is the 1D rule",
+                number, number, number);
 }

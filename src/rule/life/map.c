@@ -112,7 +112,9 @@ reading notation_read_wolfram(const spelling *text, life_rule *rule, int *states
         !read_ending(at, states))
         return READING_OTHER;
     if (number > 254 || number % 2)
-        return REFUSE(error, READING_WRONG, "a Wolfram rule needs an even number from 0 to 254");
+        return REFUSE(error, READING_WRONG,
+                      "a Wolfram rule needs an even number from 0 to 254; the 1D rules Rule0 to "
+                      "Rule255 have the odd ones too");
     for (unsigned index = 0; index < RULE_TABLE_BITS; index++)
         table_set(rule, index, wolfram_lives((unsigned)number, index));
     return READING_DONE;

@@ -39,8 +39,8 @@ static cw_status check_view(const cw_view *view, const rule *rule, cw_error *err
     TRY(world_count_box_cells(box, &spots, error));
     if (MAX(MAX(box->x + box->width, box->y + box->height), box->z + box->depth) > VIEW_REACH)
         return FAIL(error, CW_ERROR_ARGUMENT, "the view reaches past 2^62 spots from the origin");
-    if (spots && rule->dimensions == 2 && (box->z || box->depth != 1))
-        return FAIL(error, CW_ERROR_ARGUMENT, "a view of a 2D world has z = 0 and a depth of 1");
+    if (spots && rule->dimensions < 3 && (box->z || box->depth != 1))
+        return FAIL(error, CW_ERROR_ARGUMENT, "a view of a flat world has z = 0 and a depth of 1");
     const double row_bytes = view->zoom ? (double)box->width * sizeof(float)
                                         : (double)ceil_div(box->width, 64) * 8 * rule_planes(rule);
     if (row_bytes * (double)box->height * (double)box->depth > MAX_FRAME_BYTES)

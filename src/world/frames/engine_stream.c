@@ -45,7 +45,7 @@ static const char *spell_bounds(receiver *receiver, const cw_box *box) {
     const int64_t numbers[] = {box->x, box->y, box->z, box->width, box->height, box->depth};
     char *text = &receiver->bounds[sizeof receiver->bounds - 1];
     for (int i = 5; i >= 0; i--) {
-        if (i % 3 >= receiver->world->camera.frame.dimensions)
+        if (i % 3 == 2 && receiver->world->camera.frame.dimensions < 3)
             continue;
         text = spell_before(text, (uint64_t)llabs(numbers[i]));
         if (numbers[i] < 0)
