@@ -74,8 +74,21 @@ typedef struct cw_batch_job {
     bool on_device;
     void *stream; /* a CUstream or cudaStream_t; NULL (default): the legacy default stream */
     /* On the device, learning that all numbers were valid means waiting for the stream. With this,
-     * the call returns at once, and a world with a bad number gets unspecified cells. */
+     * the call returns at once, and a world with a bad number gets unspecified cells. Such a
+     * call can be captured in a CUDA graph, which must not outlive the batch. */
     bool unchecked;
+
+    /* After each generation each cell flips with this chance, 0 by default: state 0 to 1, and any
+     * other to 0. The flips depend only on the chance, the seed, and the cell's world, generation
+     * and place. */
+    double noise;
+    uint64_t noise_seed;
+    /* If not NULL, the number here is added to the seed. It lies where the cells do, and a device
+     * reads it when the work runs, so it may change between the replays of a graph. */
+    const uint64_t *noise_seed_offset;
+    /* The numbers that the noise gives to the job's first world and to the generation of `cells`,
+     * so that a job in parts has the flips of the whole. 0 by default. */
+    uint64_t noise_first_world, noise_first_generation;
 } cw_batch_job;
 
 CW_API void cw_batch_job_init(cw_batch_job *job, size_t struct_size);

@@ -9,6 +9,7 @@
 #include "base/memory.h"
 #include "base/numbers.h"
 #include "engine/batch/cpu/kernels.h"
+#include "engine/batch/flips.h"
 #include "engine/batch/items.h"
 #include "engine/dense/cpu_ltl/stepper.h"
 
@@ -37,6 +38,7 @@ typedef struct ltl_call {
     int threads;
     uint64_t phases;
     int64_t bands;
+    batch_flips flips;
     /* What the tasks are at. */
     uint64_t first_world, per_task, from, to;
 } ltl_call;
@@ -176,6 +178,18 @@ static void step_band(const ltl_engine *engine, const ltl_plan *plan, const ltl_
     }
 }
 
+typedef struct flipped_world {
+    const ltl_engine *engine;
+    uint64_t *cells;
+} flipped_world;
+
+static void flip_cell(void *context, int64_t x, int64_t y) {
+    const flipped_world *world = context;
+    const ltl_engine *engine = world->engine;
+    batch_flip_planes(world->cells + y * engine->planes * engine->plane_words, engine->planes,
+                      engine->plane_words, x);
+}
+
 /* Takes a band through the call's phases. */
 static cw_status visit_band(const ltl_call *call, uint64_t world, int64_t slot, int64_t number,
                             int worker, cw_error *error) {
@@ -193,8 +207,12 @@ static cw_status visit_band(const ltl_call *call, uint64_t world, int64_t slot, 
         if (generation >= job->generations && (generation - job->generations) % job->every == 0)
             store_band(call, world, (generation - job->generations) / job->every, &band,
                        cells.cells);
-        if (generation + 2 < call->phases)
-            step_band(call->engine, plan, &cells, band, worker);
+        if (generation + 2 == call->phases)
+            break;
+        step_band(call->engine, plan, &cells, band, worker);
+        batch_visit_flips(&call->flips, world, generation, band.top, band.bottom - band.top,
+                          flip_cell,
+                          &(flipped_world){call->engine, cells_of(call, slot, generation + 1)});
     }
     return CW_OK;
 }
@@ -235,8 +253,12 @@ static cw_status step(batch_engine *base, const cw_batch_job *job, progress *pro
     ltl_engine *engine = (ltl_engine *)base;
     const batch_setup *setup = base->setup;
     const double seconds = engine->generation_seconds;
-    ltl_call call = {engine, job, pool_threads(setup->pool),
-                     job->generations + (job->frames - 1) * job->every + 2, .bands = 1};
+    ltl_call call = {engine,
+                     job,
+                     pool_threads(setup->pool),
+                     job->generations + (job->frames - 1) * job->every + 2,
+                     .bands = 1,
+                     .flips = batch_flips_of(setup, job)};
     if (seconds > LONGEST_TASK_SECONDS || job->count < (uint64_t)call.threads)
         call.bands = (int64_t)fmin((double)setup->height,
                                    ceil(fmax(seconds / LONGEST_TASK_SECONDS,

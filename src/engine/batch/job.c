@@ -23,6 +23,10 @@ static cw_status check_numbers(const batch_setup *setup, const cw_batch_job *job
         return FAIL(error, CW_ERROR_ARGUMENT, "rule %s has %d states, but %s can hold only %d",
                     setup->rules[0]->name, setup->rules[0]->states,
                     job->type == CW_CELL_BIT ? "a bit" : "int8", most_states);
+    if (!(job->noise >= 0 && job->noise <= 1))
+        return FAIL(error, CW_ERROR_ARGUMENT, "noise is a chance from 0 to 1, not %g", job->noise);
+    if (job->noise_first_generation > MAX_GENERATIONS)
+        return FAIL(error, CW_ERROR_ARGUMENT, "noise_first_generation is past the limit of 2^62");
     if (job->every == 0)
         return FAIL(error, CW_ERROR_ARGUMENT, "frames must be at least 1 generation apart");
     if (job->generations > MAX_GENERATIONS ||
@@ -64,7 +68,8 @@ static cw_status check_arrays(const batch_setup *setup, cw_batch_job *job,
                     "the result overlaps the cells; only packed cells can be stepped in place, and "
                     "only to one frame");
     if (job->on_device && ((cells | result) % (uintptr_t)size ||
-                           (uintptr_t)job->rule_of_world % sizeof *job->rule_of_world))
+                           (uintptr_t)job->rule_of_world % sizeof *job->rule_of_world ||
+                           (uintptr_t)job->noise_seed_offset % sizeof *job->noise_seed_offset))
         return FAIL(error, CW_ERROR_ARGUMENT, "arrays on a device must be aligned to their items");
     return CW_OK;
 }
@@ -87,5 +92,9 @@ cw_status batch_read_job(const batch_setup *setup, const cw_batch_job *given, cw
     if (!job->count || !job->frames)
         return CW_OK;
     TRY(check_arrays(setup, job, strides, error));
-    return job->on_device ? CW_OK : check_rule_numbers(setup, job, error);
+    if (job->on_device)
+        return CW_OK;
+    job->noise_seed += job->noise_seed_offset ? *job->noise_seed_offset : 0;
+    job->noise_seed_offset = NULL;
+    return check_rule_numbers(setup, job, error);
 }

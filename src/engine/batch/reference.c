@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/numbers.h"
+#include "engine/batch/flips.h"
 #include "engine/batch/items.h"
 #include "engine/reference.h"
 
@@ -25,13 +26,15 @@ static cw_status step_world(const batch_setup *setup, const cw_batch_job *job, u
     const uint64_t frame_bytes = (uint64_t)batch_world_bytes(setup, job->type);
     const rule *rule = batch_rule_of(setup, job, world);
     TRY(batch_read_world(setup, job, world, now, error));
-    for (uint64_t frame = 0; frame < job->frames; frame++) {
+    const batch_flips flips = batch_flips_of(setup, job);
+    for (uint64_t frame = 0, generation = 0; frame < job->frames; frame++) {
         for (uint64_t left = frame ? job->every : job->generations; left > 0; left--) {
             for (int64_t row = 0; row < rows; row++) {
                 if (row % MAX(256 / rule->range, 1) == 0)
                     TRY(progress_report(progress, (double)world, error));
                 step_row(setup, rule, now, row, next);
             }
+            batch_flip_bytes(&flips, world, generation++, next, setup->width);
             uint8_t *before = now;
             now = next;
             next = before;

@@ -8,7 +8,7 @@
 #include "engine/batch/cpu/group.h"
 
 /* Work is counted in cells that go through a generation of Life. */
-static const double TASK_WORK = 0x1p22, SLICE_WORK = 0x1p28;
+static const double TASK_WORK = 0x1p22, SLICE_WORK = 0x1p28, WORK_OF_FLIP = 500;
 /* Tables do this much work in about the time that compiling a circuit takes. */
 static const double COMPILING_WORK = 0x1p28;
 /* Threads share a group from the first size if some would else idle, and always from the second. */
@@ -34,6 +34,7 @@ typedef struct cpu_call {
     int64_t groups;
     int threads;
     uint64_t last_generation;
+    batch_flips flips;
     double generation_work; /* of a group, with its share of loading and storing */
     /* What the tasks are at. */
     int64_t first_group, per_task;
@@ -95,8 +96,11 @@ static inline void visit_band(const cpu_call *call, const group *group, int64_t 
     if (generation >= job->generations && (generation - job->generations) % job->every == 0)
         group_store_band(group, job, band, generation,
                          (generation - job->generations) / job->every);
-    if (generation < call->last_generation)
-        group_step_band(group, band, generation, scratch_of(call->engine, worker));
+    if (generation == call->last_generation)
+        return;
+    group_step_band(group, band, generation, scratch_of(call->engine, worker));
+    if (batch_has_flips(&call->flips))
+        group_flip_band(group, &call->flips, band, generation);
 }
 
 static cw_status visit_group(const cpu_call *call, group *group, int64_t number, int worker,
@@ -227,12 +231,14 @@ static cw_status step(batch_engine *base, const cw_batch_job *job, progress *pro
                      progress,
                      ceil_div((int64_t)job->count, plan->worlds),
                      pool_threads(base->setup->pool),
-                     .last_generation = job->generations + (job->frames - 1) * job->every};
+                     .last_generation = job->generations + (job->frames - 1) * job->every,
+                     .flips = batch_flips_of(base->setup, job)};
     const double cells = 64 * (double)plan->stride * (double)plan->lines;
     const double visits = (double)call.last_generation + 1;
     consider_compiling(engine, cells * (double)call.groups * (double)call.last_generation);
     const double transfers = 4 * ((double)job->frames + 1) * (double)batch_item_bytes(job->type);
-    call.generation_work = cells * (cost_of_cell(plan) + transfers / visits);
+    call.generation_work =
+        cells * (cost_of_cell(plan) + WORK_OF_FLIP * job->noise + transfers / visits);
     if (cells >= (call.groups < call.threads ? LARGE_GROUP_CELLS : HUGE_GROUP_CELLS))
         return step_by_bands(&call, error);
     if (base->setup->max_memory)

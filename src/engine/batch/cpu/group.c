@@ -261,3 +261,31 @@ void group_step_band(const group *group, int64_t band, uint64_t generation, void
         plan->kernels->advance_states(plan->states, lines * plan->stride >> lane_shift, states, to,
                                       states);
 }
+
+/* A world's part of a band. */
+typedef struct flipped_band {
+    const group_plan *plan;
+    uint64_t *states, *alive;
+    int64_t plane_stride, first_bit;
+} flipped_band;
+
+static void flip_cell(void *context, int64_t x, int64_t row) {
+    const flipped_band *band = context;
+    const int64_t bit = band->first_bit + x, line = row % BAND_LINES * band->plan->stride;
+    const bool lives =
+        batch_flip_planes(band->states + line, band->plan->planes, band->plane_stride, bit);
+    if (band->plan->has_states)
+        bits_put(band->alive + line, bit, lives);
+}
+
+void group_flip_band(const group *group, const batch_flips *flips, int64_t band,
+                     uint64_t generation) {
+    const group_plan *plan = group->plan;
+    const int64_t first = band * BAND_LINES, lines = lines_of_band(plan, band);
+    flipped_band flipped = {plan, states_of_band(group, band, generation + 1),
+                            group->alive[1 - generation % 2] + first * plan->stride,
+                            .plane_stride = lines * plan->stride};
+    for (int64_t world = 0; world < group->worlds; world++, flipped.first_bit += plan->pitch)
+        batch_visit_flips(flips, group->first_world + (uint64_t)world, generation, first, lines,
+                          flip_cell, &flipped);
+}

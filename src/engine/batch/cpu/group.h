@@ -6,6 +6,7 @@
 #include "base/numbers.h"
 #include "engine/batch/cpu/codes.h"
 #include "engine/batch/cpu/kernels.h"
+#include "engine/batch/flips.h"
 #include "engine/batch/items.h"
 
 enum {
@@ -55,6 +56,9 @@ void group_destroy(group *group);
 void group_assign(group *group, const cw_batch_job *job, uint64_t first_world);
 /* Takes a band from this generation to the next. `scratch` is the codes' scratch_bytes. */
 void group_step_band(const group *group, int64_t band, uint64_t generation, void *scratch);
+/* Adds the noise to what that step made. */
+void group_flip_band(const group *group, const batch_flips *flips, int64_t band,
+                     uint64_t generation);
 
 /* Between a band and the job's arrays. What is loaded is generation 0. */
 cw_status group_load_band(const group *group, const cw_batch_job *job, int64_t band,

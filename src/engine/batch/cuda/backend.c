@@ -133,6 +133,8 @@ static cw_status step_on_device(cuda_batch *batch, const cw_batch_job *given, pr
 static cw_status step(batch_engine *engine, const cw_batch_job *job, progress *progress,
                       cw_error *error) {
     cuda_batch *batch = (cuda_batch *)engine;
+    if (job->noise > 0)
+        return FAIL(error, CW_ERROR_UNSUPPORTED, "no GPU kernel has noise");
     *(bad_numbers *)batch->bad.on_host = (bad_numbers){0};
     batch->queued_seconds = 0;
     return job->on_device ? step_on_device(batch, job, progress, error)
