@@ -51,8 +51,8 @@ static bool read_positive(const char *text, void *value) {
 }
 
 static bool read_format(const char *text, void *value) {
-    int found = options_find_word(text, (const char *[]){"npy", "arc", NULL});
-    *(cw_dataset_format *)value = found == 0 ? CW_DATASET_NPY : CW_DATASET_ARC;
+    int found = options_find_word(text, manifest_formats);
+    *(cw_dataset_format *)value = (cw_dataset_format)MAX(found, 0);
     return found >= 0;
 }
 
@@ -151,11 +151,12 @@ static int verify(const request *request) {
 }
 
 /* A rule that cannot be read is reported later. */
-static bool has_3d_rule(const request *request) {
+static int count_dimensions(const request *request) {
     cw_rule_info info;
     cw_rule_info_init(&info, sizeof info);
-    return cw_rule_describe_in(request->rules[0], request->rule_path.text, &info, NULL) == CW_OK &&
-           info.dimensions == 3;
+    return cw_rule_describe_in(request->rules[0], request->rule_path.text, &info, NULL) == CW_OK
+               ? info.dimensions
+               : 2;
 }
 
 static int write_dataset(const request *request) {
@@ -165,9 +166,9 @@ static int write_dataset(const request *request) {
     dataset.rules = request->rules;
     dataset.rule_path = request->rule_path.text;
     dataset.width = request->size.width;
-    dataset.height = request->size.height;
-    dataset.depth =
-        request->size.side && has_3d_rule(request) ? request->size.side : request->size.depth;
+    const int dimensions = request->size.side ? count_dimensions(request) : 0;
+    dataset.height = dimensions == 1 ? 0 : request->size.height;
+    dataset.depth = dimensions == 3 ? request->size.side : request->size.depth;
     dataset.device = request->compute.device;
     dataset.device_index = request->compute.device_index;
     dataset.threads = request->compute.threads;
@@ -195,7 +196,7 @@ static int write_dataset(const request *request) {
 
 static int parse_and_perform(request *request, int argc, const char **argv) {
     static const option_type positive = {read_positive, "a count of at least 1, such as 8 or 1e6"};
-    static const option_type format = {read_format, "npy or arc"};
+    static const option_type format = {read_format, "npy, tar or arc"};
     static const option_type rule = {read_rule, "a rule, such as B3/S23"};
     static const option_type soup = {
         read_soup, "from 0 to 1, such as 0.35 or 35%, or a range, 0.2..0.6 or 20%..60%"};
@@ -204,12 +205,16 @@ static int parse_and_perform(request *request, int argc, const char **argv) {
     cw_dataset_options *dataset = &request->dataset;
     const option parameters[] = {
         {"count", 0, "N", &positive, &dataset->count, "how many samples, or ARC tasks"},
-        {"size", 0, "WxH[xD]", &option_size, &request->size,
+        {"size", 0, "W[xH[xD]]", &option_size, &request->size,
          "the size of each world; 64 is 64 along each axis that the rule has"},
         {"frames", 0, "COUNT", &positive, &dataset->frames,
          "how many frames a sample has, the start included (default: 2)"},
         {"every", 0, "K", &positive, &dataset->every,
          "generations from one frame to the next (default: 1)"},
+        {"burn-in", 0, "N", &option_count, &dataset->burn_in,
+         "generations from the soup to frame 0 (default: 0)"},
+        {"measures", 0, NULL, &option_flag, &dataset->measures,
+         "label each sample with its entropy and compression too"},
         {"rule", 0, "RULE", &rule, request,
          "such as B36/S23, HighLife or FILE.rule; repeatable, and the rules take turns (default: "
          "B3/S23)"},
@@ -226,7 +231,8 @@ static int parse_and_perform(request *request, int argc, const char **argv) {
         {"edges", 0, "EDGES", &option_edges, &dataset->edges,
          "dead (the default), or wrap for a torus"},
         {"seed", 0, "N", &option_count, &dataset->seed, "which samples (default: 0)"},
-        {"format", 0, "FORMAT", &format, &dataset->format, "npy (the default) or arc"},
+        {"format", 0, "FORMAT", &format, &dataset->format,
+         "npy (the default), tar for WebDataset and Hugging Face, or arc"},
         {"packed", 0, NULL, &option_flag, &dataset->packed, "eight cells to a byte"},
         {"shard-size", 0, "N", &positive, &dataset->shard_size,
          "samples in a file, with or without --shard (default: 64 MiB of them)"},

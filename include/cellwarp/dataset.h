@@ -1,7 +1,8 @@
 /* Datasets: random worlds, their next frames, and labels that say what became of them.
  *
- * Sample i depends only on i and on the options from `seed` to `part`: never on how many samples
- * are drawn, on the shards, the device or the threads. Cells are true states, also with B0. */
+ * Sample i depends only on i and on the options from `seed` to `part`, and `burn_in`: never on how
+ * many samples are drawn, on the shards, the device or the threads. Cells are true states, also
+ * with B0. */
 #ifndef CELLWARP_DATASET_H
 #define CELLWARP_DATASET_H
 
@@ -10,16 +11,17 @@
 typedef enum cw_dataset_format {
     CW_DATASET_NPY = 0,
     CW_DATASET_ARC = 1,
+    CW_DATASET_TAR = 2, /* WebDataset shards */
 } cw_dataset_format;
 
 typedef struct cw_dataset_options {
     size_t struct_size;
     uint64_t seed;
-    int64_t width, height;
-    int64_t depth; /* for 3D rules; 0 (default) in 2D */
+    int64_t width, height; /* in 1D, the height is 0 (default) or 1 */
+    int64_t depth;         /* for 3D rules; 0 (default) in 2D */
     cw_edges edges;
-    /* Frame t is generation t * every, so frame 0 is the start. The defaults are 2 and 1. The last
-     * generation is at most 2^20. */
+    /* Frame t is generation burn_in + t * every. The defaults are 2 and 1. The last is at most
+     * 2^20 generations after the first. */
     uint64_t frames, every;
     /* A sample's density is drawn evenly from this range, in millionths. Both default to 0.5. */
     double density_low, density_high;
@@ -50,6 +52,9 @@ typedef struct cw_dataset_options {
     bool overwrite;      /* accept a folder that is not empty, and replace any dataset in it */
 
     const char *rule_path; /* for `rules`, as in cw_world_options; NULL by default */
+
+    uint64_t burn_in; /* generations from the soup to frame 0: 0 (default) to 2^20 */
+    bool measures;    /* cw_dataset_write adds the labels entropy and compression */
 } cw_dataset_options;
 
 CW_API void cw_dataset_options_init(cw_dataset_options *options, size_t struct_size);
@@ -84,7 +89,7 @@ typedef struct cw_samples {
     char (*parts)[CW_SAMPLE_PART_SIZE]; /* likewise; empty without a split */
     double *densities;
     int64_t *populations; /* by sample and frame: the cells that are not in state 0 */
-    /* These look at every generation from 0 to the last frame's, also between frames, and are -1
+    /* These count generations from frame 0, look at each up to the last frame's, and are -1
      * if the thing has not happened by then. */
     int64_t *died;         /* the first generation that is empty, and stays so */
     int64_t *cycle_starts; /* the first generation whose cells all come again, in the same places */
@@ -92,6 +97,8 @@ typedef struct cw_samples {
     /* A name that does not fit in `rules` is cut there, and ends in "...". This then points to the
      * whole of it, which lasts as long as the sampler; for other samples it is NULL. */
     const char **long_rules;
+    /* From 0 to 1, of all the sample's frames as one picture. They need `cells`. */
+    double *entropies, *compressions;
 } cw_samples;
 
 CW_API void cw_samples_init(cw_samples *samples, size_t struct_size);

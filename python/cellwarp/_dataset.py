@@ -17,7 +17,7 @@ from ._library import UnsupportedError
 from ._rules import FilePath
 from ._samples import Sample, each_sample
 
-_VERSIONS = (1, 2, 3)
+_VERSIONS = (1, 2, 3, 4)
 
 
 def _read_manifest(folder: Path) -> dict[str, Any]:
@@ -34,6 +34,8 @@ def _read_manifest(folder: Path) -> dict[str, Any]:
         raise UnsupportedError(
             f"{path} has version {version}, and this release reads up to {_VERSIONS[-1]}"
         )
+    if kind == "tar":
+        raise UnsupportedError(f"{folder} holds tar shards; open it with datasets.load_dataset")
     if kind != "npy":
         raise UnsupportedError(f"{folder} holds {kind} tasks, which are plain JSON files")
     for name, size in sizes.items():
@@ -113,5 +115,6 @@ class Dataset:
             "density": np.array(labels["density"], float),
             "population": np.array(counts, np.int64).T.copy(),
             **{key: np.array(labels[key], np.int64) for key in ("died", "cycle_start", "period")},
+            **{k: np.array(labels[k], float) for k in ("entropy", "compression") if k in labels},
             **({"split": labels["split"]} if "split" in labels else {}),
         }

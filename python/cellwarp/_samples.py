@@ -67,6 +67,8 @@ class Samples:
         part: str | None = None,
         density: float | tuple[float, float] = 0.5,
         every: int = 1,
+        burn_in: int = 0,
+        measures: bool = False,
         edges: Edges = "dead",
         seed: int = 0,
         batch_size: int | None = None,
@@ -83,7 +85,7 @@ class Samples:
         if isinstance(size, (int, np.integer)):
             size = (size,) * (describe(self._rules[0]).dimensions if self._rules else 2)
         self._fields = {
-            **size_fields(size),
+            **({"width": size[0]} if len(size) == 1 else size_fields(size)),
             "frames": frames,
             "random_rules": random_rules,
             "filter": filter,
@@ -92,6 +94,8 @@ class Samples:
             "density_low": low,
             "density_high": high,
             "every": every,
+            "burn_in": burn_in,
+            "measures": measures,
             "edges": edges_number(edges),
             "seed": seed,
         }
@@ -143,6 +147,8 @@ class Samples:
             "populations": np.empty((count, self._shape[0]), np.int64),
             **{name: np.empty(count, np.int64) for name in ("died", "cycle_starts", "periods")},
         }
+        if self._fields["measures"]:
+            arrays |= {"entropies": np.empty(count), "compressions": np.empty(count)}
         for numbers in ranges:
             rest = {name: array[done:] for name, array in arrays.items()}
             wanted = make(c.cw_samples, first=numbers.start, count=len(numbers), **rest)
@@ -160,6 +166,8 @@ class Samples:
             "cycle_start": arrays["cycle_starts"],
             "period": arrays["periods"],
         }
+        if self._fields["measures"]:
+            batch |= {"entropy": arrays["entropies"], "compression": arrays["compressions"]}
         if self._fields["split"]:
             batch["split"] = [name.decode() for name in arrays["parts"].tolist()]
         return batch

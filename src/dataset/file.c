@@ -95,6 +95,19 @@ cw_status folder_put(folder *folder, const char *name, const void *bytes, size_t
     return finish(file, status, record, error);
 }
 
+cw_status folder_get(const folder *folder, const char *name, char *text, size_t size,
+                     cw_error *error) {
+    const int descriptor = openat(folder_staging(folder), name, O_RDONLY | O_CLOEXEC);
+    const ssize_t got = descriptor < 0 ? -1 : read(descriptor, text, size);
+    const char *cause = got < 0 ? strerror(errno) : "it is too long";
+    if (descriptor >= 0)
+        close(descriptor);
+    if (got < 0 || (size_t)got == size)
+        return FAIL(error, CW_ERROR_IO, "cannot read %s/%s: %s", folder_path(folder), name, cause);
+    text[got] = '\0';
+    return CW_OK;
+}
+
 /* `copy` may be NULL. */
 static cw_status read_through(const char *path, const file_record *listed, folder_file *copy,
                               cw_error *error) {

@@ -1,5 +1,6 @@
 #include "dataset/folder.h"
 
+#include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -15,6 +16,7 @@
 
 #include "base/error.h"
 #include "base/numbers.h"
+#include "dataset/card.h"
 #include "dataset/manifest_file.h"
 
 /* Where an older dataset waits during a commit, so that it can be put back. */
@@ -28,18 +30,35 @@ struct folder {
     bool keeps_staging;
 };
 
+/* Whether the characters up to `end` are a dash and the name of a part of a split. */
+static bool is_part(const char *at, const char *end) {
+    static const char allowed[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-";
+    return *at == '-' && isalpha((unsigned char)at[1]) && end - at <= CW_SAMPLE_PART_SIZE &&
+           at + strspn(at, allowed) >= end;
+}
+
 bool folder_is_data_name(const char *name) {
     static const struct {
         const char *start, *end;
-        size_t most_digits;
-    } forms[] = {{"frames-", ".npy", 5}, {"labels-", ".csv", 5}, {"task-", ".json", 8}};
+        int most_digits;
+        bool has_parts;
+    } forms[] = {{"frames", ".npy", 5, false},
+                 {"labels", ".csv", 5, false},
+                 {"samples", ".tar", 5, true},
+                 {"tasks", ".jsonl", 0, true},
+                 {"task", ".json", 8, false}};
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
-        size_t length = strlen(forms[i].start);
-        if (strncmp(name, forms[i].start, length) != 0)
+        const size_t length = strlen(forms[i].start);
+        const char *end = strchr(name, '.');
+        if (strncmp(name, forms[i].start, length) != 0 || !end || strcmp(end, forms[i].end) != 0)
             continue;
-        size_t digits = strspn(name + length, "0123456789");
-        return digits >= 5 && digits <= forms[i].most_digits &&
-               strcmp(name + length + digits, forms[i].end) == 0;
+        int digits = 0;
+        for (; digits < forms[i].most_digits && isdigit((unsigned char)end[-1]); end--)
+            digits++;
+        if (forms[i].most_digits && (digits < 5 || *--end != '-'))
+            return false;
+        return end == name + length || (forms[i].has_parts && is_part(name + length, end));
     }
     return false;
 }
@@ -103,8 +122,8 @@ static int remove_data(int from, const char *name, void *unused) {
 typedef struct contents {
     int descriptor;
     bool has_any;
-    uint64_t data_files, listed; /* and how many of them the manifest lists */
-    char data_folder[32];        /* a directory with a data file's name */
+    uint64_t data_files, listed;      /* and how many of them the manifest lists */
+    char data_folder[FILE_NAME_SIZE]; /* a directory with a data file's name */
 } contents;
 
 static int count_name(int from, const char *name, void *context) {
@@ -112,7 +131,7 @@ static int count_name(int from, const char *name, void *context) {
     found->has_any |= strcmp(name, STAGING_NAME) != 0 && strcmp(name, "lost+found") != 0;
     found->data_files += folder_is_data_name(name);
     if (folder_is_data_name(name) && is_folder(from, name))
-        snprintf(found->data_folder, sizeof found->data_folder, "%.31s", name);
+        snprintf(found->data_folder, sizeof found->data_folder, "%.*s", FILE_NAME_SIZE - 1, name);
     return 0;
 }
 
@@ -120,8 +139,10 @@ static void remove_hidden(const folder *folder, const char *name) {
     int hidden = open_within(folder->descriptor, name);
     if (hidden < 0)
         return;
-    unlinkat(hidden, JOURNAL_NAME, 0);
-    unlinkat(hidden, MANIFEST_NAME, 0);
+    static const char *const others[] = {JOURNAL_NAME, MANIFEST_NAME, CARD_NAME, CARD_YAML_NAME,
+                                         CARD_UNFINISHED_NAME};
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        unlinkat(hidden, others[i], 0);
     each_name(hidden, remove_data, NULL);
     close(hidden);
     unlinkat(folder->descriptor, name, AT_REMOVEDIR);
@@ -226,19 +247,47 @@ static int sync_names(int descriptor) {
     return fsync(descriptor) == 0 || errno == EINVAL ? 0 : errno;
 }
 
+/* Puts the file `name` of `from` in the place of a card, unless the user has one there. If there
+ * is no such file, only the card goes. */
+static int replace_card(int from, const char *name, int here, const char *card) {
+    if (exists(here, card) && !card_is_ours(here, card))
+        return 0;
+    if (exists(from, name))
+        return renameat(from, name, here, card) == 0 ? 0 : errno;
+    return unlinkat(here, card, 0) == 0 || errno == ENOENT ? 0 : errno;
+}
+
+static int set_card_aside(int here, const char *card, int old) {
+    return card_is_ours(here, card) ? move(here, card, old) : 0;
+}
+
+/* Meanwhile, the folder refuses to be loaded. */
+static int set_cards_aside(int here, int staging, int old) {
+    return set_card_aside(here, CARD_YAML_NAME, old)
+               ?: replace_card(staging, CARD_UNFINISHED_NAME, here, CARD_YAML_NAME)
+               ?: set_card_aside(here, CARD_NAME, old);
+}
+
 /* The old manifest leaves first and the new one comes last, each time with a sync between. */
 static int swap(const folder *folder, int old) {
     int here = folder->descriptor, staging = folder->staging;
     bool replaces = exists(here, MANIFEST_NAME);
     int cause = replaces ? move(here, MANIFEST_NAME, old) ?: sync_names(here) : 0;
-    cause = cause ?: each_name(here, move_data, &old);
+    cause = cause ?: set_cards_aside(here, staging, old) ?: each_name(here, move_data, &old);
+    const bool cards_move = !cause;
     if (!cause) {
-        cause = each_name(staging, move_data, &here)
+        cause = each_name(staging, move_data, &here) ?: replace_card(staging, CARD_NAME, here, CARD_NAME) ?: replace_card(staging, CARD_YAML_NAME, here, CARD_YAML_NAME)
                     ?: sync_names(here) ?: move(staging, MANIFEST_NAME, here);
         if (cause)
             each_name(here, move_data, &staging);
     }
-    if (cause && each_name(old, move_data, &here) == 0 && replaces)
+    if (!cause || each_name(old, move_data, &here) != 0)
+        return cause;
+    if (cards_move || exists(old, CARD_NAME))
+        replace_card(old, CARD_NAME, here, CARD_NAME);
+    if (!exists(staging, CARD_UNFINISHED_NAME) || exists(old, CARD_YAML_NAME))
+        replace_card(old, CARD_YAML_NAME, here, CARD_YAML_NAME);
+    if (replaces)
         move(old, MANIFEST_NAME, here);
     return cause;
 }

@@ -1,8 +1,8 @@
 /* The folder that a dataset goes to. Files wait in a hidden folder within it, and take their places
  * on commit, the manifest last. So a folder with a manifest always holds a whole dataset.
  *
- * Ours are manifest.json, and the frames-N.npy, labels-N.csv and task-N.json that it lists. No
- * other file is ever touched. */
+ * Ours are manifest.json, and the shards and tasks that it lists, and a card that nobody has
+ * edited. No other file is ever touched. */
 #ifndef DATASET_FOLDER_H
 #define DATASET_FOLDER_H
 
@@ -15,10 +15,15 @@
 #define STAGING_NAME ".cellwarp-unfinished"
 #define JOURNAL_NAME "journal"
 #define MANIFEST_VERSION_KEY "format_version"
+#define MANIFEST_COLLECTIONS_KEY "collections"
+
+enum {
+    FILE_NAME_SIZE = 56
+};
 
 typedef struct folder folder;
 
-/* True for the names above, but for the manifest's. */
+/* True for frames-N.npy, labels-N.csv, samples[-PART]-N.tar, task-N.json and tasks[-PART].jsonl. */
 bool folder_is_data_name(const char *name);
 
 /* Makes and locks it. Call folder_close even if it fails. */
@@ -49,7 +54,7 @@ void folder_sync_on_commit(folder *folder);
 
 /* What the manifest says of a file. */
 typedef struct file_record {
-    char name[32];
+    char name[FILE_NAME_SIZE];
     uint64_t bytes;
     uint64_t checksum; /* XXH64 */
 } file_record;
@@ -74,5 +79,8 @@ cw_status folder_file_close(folder_file *file, cw_status status, file_record *re
 /* A whole small file. All such files are synced together, on commit. */
 cw_status folder_put(folder *folder, const char *name, const void *bytes, size_t size,
                      file_record *record, cw_error *error);
+/* Reads one back, as a string. */
+cw_status folder_get(const folder *folder, const char *name, char *text, size_t size,
+                     cw_error *error);
 
 #endif

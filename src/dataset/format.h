@@ -14,6 +14,6 @@ typedef struct dataset_format {
                        cw_error *error);
 } dataset_format;
 
-extern const dataset_format dataset_npy, dataset_arc;
+extern const dataset_format dataset_shards, dataset_arc;
 
 #endif

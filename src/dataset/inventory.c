@@ -108,8 +108,8 @@ static cw_status stop_at_entry(void *user, const manifest_entry *entry, cw_error
     return CW_CANCELLED;
 }
 
-cw_status inventory_peek(const char *path, bool overwrite, int *version, char **tables,
-                         cw_error *error) {
+cw_status inventory_peek(const char *path, bool overwrite, int *version, bool *has_card,
+                         char **tables, cw_error *error) {
     manifest_file stored = {MANIFEST_MAX_HEAD_BYTES, stop_at_entry, .user = NULL};
     load_journal(&stored, path, NULL);
     if (!stored.root && !overwrite) {
@@ -117,6 +117,7 @@ cw_status inventory_peek(const char *path, bool overwrite, int *version, char **
         manifest_file_load_in(&stored, path, MANIFEST_NAME, NULL);
     }
     *version = manifest_file_version(&stored);
+    *has_card = manifest_file_has_card(&stored);
     const cw_status status = manifest_file_tables(&stored, tables, error);
     manifest_file_free(&stored);
     return status;
@@ -222,10 +223,14 @@ bool inventory_close(inventory *self, cw_status status) {
     return keeps && (had_begun || status == CW_CANCELLED);
 }
 
+const known_file *inventory_find(const inventory *self, const char *name) {
+    return self->count ? bsearch(name, self->files, self->count, sizeof *self->files, by_name)
+                       : NULL;
+}
+
 cw_status inventory_take(const inventory *self, const char *name, const manifest_entry **kept,
                          cw_error *error) {
-    const known_file *known =
-        self->count ? bsearch(name, self->files, self->count, sizeof *known, by_name) : NULL;
+    const known_file *known = inventory_find(self, name);
     *kept = known ? &known->entry : NULL;
     if (self->plan->part_count)
         return known ? file_verify(known->part, "/", &known->entry.file, self->folder, error)

@@ -25,10 +25,10 @@ typedef struct inventory {
     size_t count, capacity;
 } inventory;
 
-/* The version of what --resume would find at `path`, or RECIPE_NEW; and its tables, or NULL, which
- * the caller frees. */
-cw_status inventory_peek(const char *path, bool overwrite, int *version, char **tables,
-                         cw_error *error);
+/* Of what --resume would find at `path`: its version, or RECIPE_NEW; whether it has a card; and its
+ * tables, or NULL, which the caller frees. */
+cw_status inventory_peek(const char *path, bool overwrite, int *version, bool *has_card,
+                         char **tables, cw_error *error);
 
 /* Opens the folder too, and takes up the files that an earlier run of the same recipe has finished.
  * Call inventory_close even if it fails. */
@@ -37,6 +37,8 @@ cw_status inventory_open(inventory *inventory, recipe *recipe, const dataset_pla
 /* `status` is the run's. True if it has failed, and finished files stay for the next. */
 bool inventory_close(inventory *inventory, cw_status status);
 
+/* NULL if it is not known. */
+const known_file *inventory_find(const inventory *inventory, const char *name);
 /* If the file is known and matches its checksum, puts it among the folder's new files; if not,
  * `*kept` is NULL. A part that lacks it is a failure. */
 cw_status inventory_take(const inventory *inventory, const char *name, const manifest_entry **kept,

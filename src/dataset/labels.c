@@ -4,7 +4,7 @@
 #include <string.h>
 
 enum {
-    FIXED_BYTES = 128 + CW_SAMPLE_RULE_SIZE + CW_SAMPLE_PART_SIZE,
+    FIXED_BYTES = 256 + CW_SAMPLE_RULE_SIZE + CW_SAMPLE_PART_SIZE,
     FRAME_BYTES = sizeof ",population_1048576",
 };
 
@@ -23,9 +23,16 @@ static char *put_number(uint64_t number, char *at) {
     return end;
 }
 
-static char *put_field(int64_t number, char *at) {
-    *at++ = ',';
+static char *put_signed(int64_t number, char *at) {
     return number < 0 ? stpcpy(at, "-1") : put_number((uint64_t)number, at);
+}
+
+static char *put_field(int64_t number, char *at) {
+    return put_signed(number, stpcpy(at, ","));
+}
+
+static char *put_fraction(double fraction, char *at) {
+    return labels_put_density((uint32_t)lround(fraction * DENSITY_ONE), at);
 }
 
 char *labels_put_density(uint32_t density, char *at) {
@@ -45,7 +52,7 @@ char *labels_put_header(const recipe *recipe, char *at) {
     at = stpcpy(at, ",density,died,cycle_start,period");
     for (uint64_t frame = 0; frame < recipe->options.frames; frame++)
         at = put_number(frame, stpcpy(at, ",population_"));
-    return stpcpy(at, "\n");
+    return stpcpy(at, recipe->options.measures ? ",entropy,compression\n" : "\n");
 }
 
 char *labels_put_rows(const recipe *recipe, const cw_samples *samples, char *at) {
@@ -58,13 +65,37 @@ char *labels_put_rows(const recipe *recipe, const cw_samples *samples, char *at)
         at = stpcpy(at, quoted ? "\"," : ",");
         if (recipe->split.count)
             at = stpcpy(stpcpy(at, samples->parts[i]), ",");
-        at = labels_put_density((uint32_t)lround(samples->densities[i] * DENSITY_ONE), at);
+        at = put_fraction(samples->densities[i], at);
         at = put_field(samples->died[i], at);
         at = put_field(samples->cycle_starts[i], at);
         at = put_field(samples->periods[i], at);
         for (uint64_t frame = 0; frame < recipe->options.frames; frame++)
             at = put_field(*population++, at);
+        if (recipe->options.measures) {
+            at = put_fraction(samples->entropies[i], stpcpy(at, ","));
+            at = put_fraction(samples->compressions[i], stpcpy(at, ","));
+        }
         *at++ = '\n';
     }
     return at;
+}
+
+char *labels_put_json(const recipe *recipe, const cw_samples *samples, size_t i, char *at) {
+    at = put_number(samples->first + i, stpcpy(at, "{\"index\":"));
+    at = stpcpy(stpcpy(at, ",\"rule\":\""), samples->long_rules[i] ?: samples->rules[i]);
+    if (recipe->split.count)
+        at = stpcpy(stpcpy(at, "\",\"split\":\""), samples->parts[i]);
+    at = put_fraction(samples->densities[i], stpcpy(at, "\",\"density\":"));
+    at = put_signed(samples->died[i], stpcpy(at, ",\"died\":"));
+    at = put_signed(samples->cycle_starts[i], stpcpy(at, ",\"cycle_start\":"));
+    at = put_signed(samples->periods[i], stpcpy(at, ",\"period\":"));
+    const int64_t *populations = samples->populations + i * recipe->options.frames;
+    for (uint64_t frame = 0; frame < recipe->options.frames; frame++)
+        at = put_signed(populations[frame], stpcpy(at, frame ? "," : ",\"population\":["));
+    at = stpcpy(at, "]");
+    if (recipe->options.measures) {
+        at = put_fraction(samples->entropies[i], stpcpy(at, ",\"entropy\":"));
+        at = put_fraction(samples->compressions[i], stpcpy(at, ",\"compression\":"));
+    }
+    return stpcpy(at, "}");
 }

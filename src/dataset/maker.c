@@ -10,6 +10,7 @@
 #include "base/numbers.h"
 #include "dataset/batch_set.h"
 #include "dataset/cells.h"
+#include "measure/complexity.cuh"
 #include "rule/life/life.h"
 
 _Static_assert((int)CW_SAMPLE_RULE_SIZE >= (int)RULE_NAME_SIZE,
@@ -20,8 +21,9 @@ enum {
     GPU_WINDOW_BYTES = 4 << 20,
     CPU_MOST_SAMPLES = 1024,
     GPU_MOST_SAMPLES = 16384,
-    FEWEST_SAMPLES = 16,   /* to fill vectors, unless that passes */
-    CHUNK_BYTES = 4 << 20, /* this much in frames or in hashes */
+    FEWEST_SAMPLES = 16,      /* to fill vectors, unless that passes */
+    CHUNK_BYTES = 4 << 20,    /* this much in frames or in hashes */
+    BURN_IN_BYTES = 16 << 20, /* stepped between two looks at the progress */
     SAMPLE_RULE_BYTES =
         2 * RULE_BYTES + RULE_NAME_SIZE + 16, /* a sample's, in two batches and here */
 };
@@ -116,6 +118,7 @@ static void begin_sample(maker *maker, const cw_samples *samples, size_t i) {
         samples->densities[i] = recipe_density(recipe, sample) / (double)DENSITY_ONE;
     recipe_start(recipe, sample, maker->in_bits, maker->scratch,
                  maker->present + i * maker->frame_bytes);
+    recipe_colour_start(recipe, sample, maker->numbers[i], maker->present + i * maker->frame_bytes);
 }
 
 static bool wants_fates(const cw_samples *samples) {
@@ -187,6 +190,30 @@ static void tell_fate(const maker *maker, const cw_samples *samples, size_t i) {
         samples->periods[i] = period;
 }
 
+/* The frames count as one picture, each below the one before. */
+static void measure(const maker *maker, const cw_samples *samples, size_t i) {
+    const recipe *recipe = maker->recipe;
+    const complexity found = measure_complexity(
+        samples->cells + i * recipe_sample_bytes(recipe), (int)recipe->options.width,
+        (int)recipe->rows * (int)recipe->options.frames,
+        recipe_rule_states(recipe, maker->numbers[i]), recipe->options.packed);
+    if (samples->entropies)
+        samples->entropies[i] = found.entropy / (double)MEASURE_ONE;
+    if (samples->compressions)
+        samples->compressions[i] = found.compression / (double)MEASURE_ONE;
+}
+
+static cw_status burn_in(maker *maker, cw_batch_job job, progress *progress, cw_error *error) {
+    job.result = maker->present;
+    const uint64_t most = MAX(BURN_IN_BYTES / (job.count * maker->frame_bytes), 1);
+    for (uint64_t left = maker->recipe->options.burn_in; left; left -= job.generations) {
+        job.generations = MIN(left, most);
+        TRY(batch_set_step(&maker->batches, job, error));
+        TRY(progress_report(progress, 0, error));
+    }
+    return CW_OK;
+}
+
 cw_status maker_fill(maker *maker, const cw_samples *samples, progress *progress, cw_error *error) {
     TRY(recipe_pick(maker->recipe, samples->first, samples->count, maker->numbers, error));
     for (size_t i = 0; i < samples->count; i++)
@@ -199,6 +226,7 @@ cw_status maker_fill(maker *maker, const cw_samples *samples, progress *progress
     job.cells = maker->present;
     job.result = maker->window;
     job.type = maker->in_bits ? CW_CELL_BIT : CW_CELL_UINT8;
+    TRY(burn_in(maker, job, progress, error));
     size_t generations = maker->recipe->last_generation + 1;
     for (size_t done = 0; done < generations;) {
         job.generations = done > 0;
@@ -211,5 +239,7 @@ cw_status maker_fill(maker *maker, const cw_samples *samples, progress *progress
     }
     for (size_t i = 0; i < samples->count && wants_fates(samples); i++)
         tell_fate(maker, samples, i);
+    for (size_t i = 0; i < samples->count && (samples->entropies || samples->compressions); i++)
+        measure(maker, samples, i);
     return CW_OK;
 }

@@ -7,7 +7,14 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "dataset/card.h"
 #include "dataset/labels.h"
+
+enum {
+    SUMMARY_RULES = 8
+};
+
+const char *const manifest_formats[] = {"npy", "arc", "tar", NULL};
 
 static cw_status write_text(const manifest *manifest, text *text, cw_error *error) {
     size_t length = text->length;
@@ -54,13 +61,13 @@ static void put_tables(text *text, const char *tables) {
     text_append(text, "%s\n", tables ? "\n    }" : "");
 }
 
-static void put_parameters(text *text, const recipe *recipe) {
+static void put_settings(text *text, const recipe *recipe) {
     const cw_dataset_options *options = &recipe->options;
-    put_name(text, "format", options->format == CW_DATASET_ARC ? "arc" : "npy");
+    put_name(text, "format", manifest_formats[options->format]);
     put_count(text, "count", options->count);
     put_count(text, "seed", options->seed);
     put_count(text, "width", (uint64_t)options->width);
-    put_count(text, "height", (uint64_t)options->height);
+    put_count(text, "height", recipe->dimensions == 1 ? 0 : (uint64_t)options->height);
     put_count(text, "depth", (uint64_t)options->depth);
     put_name(text, "edges", options->edges == CW_EDGES_WRAP ? "wrap" : "dead");
     put_count(text, "frames", options->frames);
@@ -76,6 +83,24 @@ static void put_parameters(text *text, const recipe *recipe) {
     put_flag(text, "packed", options->packed);
     put_count(text, "shard_size", options->shard_size);
     put_count(text, "pairs", options->pairs);
+    if (recipe->version >= 4) {
+        put_count(text, "burn_in", options->burn_in);
+        put_flag(text, "measures", options->measures);
+    }
+}
+
+void manifest_put_summary(text *text, const recipe *recipe) {
+    put_settings(text, recipe);
+    text_append(text, "    \"rules\": [");
+    for (size_t i = 0; i < recipe->rule_count && i < SUMMARY_RULES; i++)
+        text_append(text, "%s\"%s\"", i ? ", " : "", BRIEF(recipe->rules[i]->name));
+    if (recipe->rule_count > SUMMARY_RULES)
+        text_append(text, ", and %zu more", recipe->rule_count - SUMMARY_RULES);
+    text_append(text, "]\n");
+}
+
+static void put_parameters(text *text, const recipe *recipe) {
+    put_settings(text, recipe);
     text_append(text, "    \"rules\": [");
     for (size_t i = 0; i < recipe->rule_count; i++)
         text_append(text, "%s\"%s\"", i ? ", " : "", recipe->rules[i]->name);
@@ -89,6 +114,8 @@ static void put_head(text *text, const recipe *recipe, share share) {
                 recipe->version);
     if (share.count)
         text_append(text, "  \"shard\": \"%" PRIu64 "/%" PRIu64 "\",\n", share.index, share.count);
+    if (recipe->has_card)
+        text_append(text, "  \"card\": \"" CARD_NAME "\",\n");
     text_append(text, "  \"parameters\": {\n");
     put_parameters(text, recipe);
     text_append(text, "  },\n  \"files\": [");
@@ -125,6 +152,12 @@ cw_status manifest_add(manifest *manifest, const file_record *record, const char
                 record->name, record->bytes, record->checksum, *members ? ", " : "", members);
     manifest->has_files = true;
     return write_text(manifest, &text, error);
+}
+
+cw_status manifest_begin_collections(manifest *manifest, cw_error *error) {
+    static const char between[] = "\n  ],\n  \"" MANIFEST_COLLECTIONS_KEY "\": [";
+    manifest->has_files = false;
+    return folder_file_write(manifest->file, between, sizeof between - 1, error);
 }
 
 cw_status manifest_end(manifest *manifest, cw_status status, cw_error *error) {

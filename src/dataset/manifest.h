@@ -12,7 +12,7 @@
 
 enum {
     MANIFEST_DRAW_SIZE = 80,
-    MANIFEST_MAX_HEAD_BYTES = 64 << 20, /* as text or as a tree, with the most rules */
+    MANIFEST_MAX_HEAD_BYTES = 96 << 20, /* as text or as a tree, with the most rules */
 };
 
 typedef struct manifest_entry {
@@ -28,7 +28,14 @@ void manifest_put_draw(const manifest_entry *entry, char members[MANIFEST_DRAW_S
 typedef struct manifest {
     folder_file *file;
     bool has_files;
+    uint64_t samples[SPLIT_MAX_PARTS]; /* in each part of the split, which the format counts */
 } manifest;
+
+/* The names of the formats, and then NULL. */
+extern const char *const manifest_formats[];
+
+/* The parameters, indented, with only the first few rules. */
+void manifest_put_summary(text *text, const recipe *recipe);
 
 /* On one line. The caller frees it. */
 cw_status manifest_without_files(const recipe *recipe, share share, char **json, cw_error *error);
@@ -39,6 +46,8 @@ cw_status manifest_begin(manifest *manifest, const folder *folder, const recipe 
 /* `members` is more JSON for the entry, such as `"rule": "B3/S23", "split": "test"`. */
 cw_status manifest_add(manifest *manifest, const file_record *record, const char *members,
                        cw_error *error);
+/* The entries that follow are not among "files", as they only repeat those in another form. */
+cw_status manifest_begin_collections(manifest *manifest, cw_error *error);
 /* Always call it. It returns `status` if that is a failure. */
 cw_status manifest_end(manifest *manifest, cw_status status, cw_error *error);
 

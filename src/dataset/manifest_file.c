@@ -155,8 +155,10 @@ static cw_status read_member(parser *self, const char *key, cw_error *error) {
     TRY(expect(self, ':', error));
     self->manifest->bytes += ITEM_BYTES;
     json_t *value = json_null();
-    TRY(manifest->visit && strcmp(key, "files") == 0 ? visit_files(self, error)
-                                                     : read_value(self, &value, error));
+    const bool has_entries =
+        strcmp(key, "files") == 0 || strcmp(key, MANIFEST_COLLECTIONS_KEY) == 0;
+    TRY(manifest->visit && has_entries ? visit_files(self, error)
+                                       : read_value(self, &value, error));
     return json_object_set_new(manifest->root, key, value) ? FAIL_MEMORY(error) : CW_OK;
 }
 
@@ -251,6 +253,10 @@ int manifest_file_version(const manifest_file *manifest) {
     return version > 0 && version <= RECIPE_NEWEST_VERSION ? (int)version : RECIPE_NEW;
 }
 
+bool manifest_file_has_card(const manifest_file *manifest) {
+    return manifest_file_version(manifest) == RECIPE_NEW || json_object_get(manifest->root, "card");
+}
+
 share manifest_file_share(const manifest_file *manifest) {
     return share_parse(json_string_value(json_object_get(manifest->root, "shard")));
 }
@@ -287,7 +293,8 @@ static cw_status compare_members(const char *path, const json_t *stored, json_t 
     json_t *ours;
     json_object_foreach(wanted, key, ours) {
         const json_t *theirs = json_object_get(stored, key) ?: json_null();
-        if (json_is_object(ours) || strcmp(key, "files") == 0 || json_equal(ours, theirs))
+        if (json_is_object(ours) || strcmp(key, "files") == 0 || strcmp(key, "card") == 0 ||
+            json_equal(ours, theirs))
             continue;
         const size_t style = JSON_ENCODE_ANY | JSON_REAL_PRECISION(6);
         char *has = json_dumps(theirs, style), *lacks = json_dumps(ours, style);
@@ -338,8 +345,12 @@ static bool get_edges(const json_t *value, void *to) {
 }
 
 static bool get_format(const json_t *value, void *to) {
-    *(cw_dataset_format *)to = is_word(value, "arc") ? CW_DATASET_ARC : CW_DATASET_NPY;
-    return is_word(value, "arc") || is_word(value, "npy");
+    for (int format = 0; manifest_formats[format]; format++)
+        if (is_word(value, manifest_formats[format])) {
+            *(cw_dataset_format *)to = (cw_dataset_format)format;
+            return true;
+        }
+    return false;
 }
 
 static bool get_soup(const json_t *value, void *to) {
@@ -402,25 +413,35 @@ cw_status manifest_file_options(manifest_file *manifest, cw_dataset_options *opt
         {"shard_size", get_count, &options->shard_size},
         {"pairs", get_count, &options->pairs},
         {"rules", get_rules, (void *)manifest->rules},
+        {"burn_in", get_count, &options->burn_in}, /* these two are from version 4 on */
+        {"measures", get_flag, &options->measures},
     };
-    for (size_t i = 0; i < COUNT_OF(parameters); i++)
+    const size_t count = COUNT_OF(parameters) - (manifest_file_version(manifest) < 4 ? 2 : 0);
+    for (size_t i = 0; i < count; i++)
         if (!parameters[i].get(json_object_get(given, parameters[i].key), parameters[i].to))
             return FAIL(error, CW_ERROR_INPUT, "%s: the parameter \"%s\" is missing or malformed",
                         manifest->path, parameters[i].key);
     TRY(put_in_tables(manifest, options->rule_count, error));
-    if (json_object_size(given) != COUNT_OF(parameters) + json_is_object(tables_of(manifest)))
+    if (json_object_size(given) != count + json_is_object(tables_of(manifest)))
         return FAIL(error, CW_ERROR_UNSUPPORTED, "%s has a parameter that this cellwarp lacks",
                     manifest->path);
     return CW_OK;
+}
+
+static size_t count_entries(const manifest_file *manifest, const char *key) {
+    return json_array_size(json_object_get(manifest->root, key));
 }
 
 static cw_status verify_file(void *context, int64_t index, int worker, cw_error *error) {
     (void)worker;
     const manifest_file *manifest = context;
     manifest_entry entry;
-    if (!get_entry(json_array_get(json_object_get(manifest->root, "files"), (size_t)index), &entry))
-        return FAIL(error, CW_ERROR_INPUT, "%s: entry %" PRId64 " of \"files\" is malformed",
-                    manifest->path, index);
+    const size_t files = count_entries(manifest, "files");
+    const char *key = (size_t)index < files ? "files" : MANIFEST_COLLECTIONS_KEY;
+    const size_t place = (size_t)index < files ? (size_t)index : (size_t)index - files;
+    if (!get_entry(json_array_get(json_object_get(manifest->root, key), place), &entry))
+        return FAIL(error, CW_ERROR_INPUT, "%s: entry %zu of \"%s\" is malformed", manifest->path,
+                    place, key);
 
     char folder[sizeof manifest->path];
     const char *slash = strrchr(manifest->path, '/');
@@ -431,11 +452,12 @@ static cw_status verify_file(void *context, int64_t index, int worker, cw_error 
 
 cw_status manifest_file_verify(const manifest_file *manifest, int threads, progress *progress,
                                size_t *files, cw_error *error) {
-    *files = json_array_size(json_object_get(manifest->root, "files"));
+    *files = count_entries(manifest, "files");
     if (!*files && json_object_get(manifest->root, "shard"))
         return CW_OK; /* there were more parts than shards */
     if (!*files)
         return FAIL(error, CW_ERROR_INPUT, "%s lists no files", manifest->path);
+    *files += count_entries(manifest, MANIFEST_COLLECTIONS_KEY);
     progress_begin(progress, "verifying", "files", (double)*files);
     pool_job job = {.task = verify_file,
                     .context = (void *)manifest,

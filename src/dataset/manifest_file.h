@@ -39,6 +39,8 @@ cw_status manifest_skip_entry(void *user, const manifest_entry *entry, cw_error 
 bool manifest_file_is_ours(const manifest_file *manifest);
 /* RECIPE_NEW unless it is one that this cellwarp reads. */
 int manifest_file_version(const manifest_file *manifest);
+/* False only for a dataset from before cards. */
+bool manifest_file_has_card(const manifest_file *manifest);
 share manifest_file_share(const manifest_file *manifest);
 
 /* Its tables, as in rule/blocks.h; NULL if it has none. The caller frees them. */

@@ -16,7 +16,7 @@ typedef struct dataset_plan {
     share share;      /* of the shards or tasks */
     const char *const *parts; /* the folders of all shares, to take the files from */
     size_t part_count;
-    job_runner *runner; /* of npy shards; NULL for this process's threads */
+    job_runner *runner; /* of shards; NULL for this process's threads */
 } dataset_plan;
 
 /* After a failure, `*kept` says whether finished files wait for this run to go on. */

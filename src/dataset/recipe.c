@@ -16,10 +16,12 @@
 #include "dataset/cells.h"
 #include "dataset/random_rules.h"
 #include "generate/soup.h"
+#include "measure/complexity.cuh"
 
 enum {
     STREAM_RULE,
     STREAM_DENSITY,
+    STREAM_COLOUR,
 };
 
 enum {
@@ -39,10 +41,21 @@ void cw_dataset_options_init(cw_dataset_options *options, size_t struct_size) {
     sized_init(options, struct_size, &defaults, sizeof defaults);
 }
 
+cw_status recipe_check_measures(const recipe *recipe, cw_error *error) {
+    if (recipe->options.frames * recipe_frame_bytes(recipe, false) <= MEASURE_MAX_CELLS)
+        return CW_OK;
+    return FAIL(error, CW_ERROR_ARGUMENT,
+                "a sample that is measured has at most 2^30 cells in all its frames");
+}
+
 static cw_status read_shape(recipe *recipe, cw_error *error) {
-    const cw_dataset_options *options = &recipe->options;
-    if (options->width < 1 || options->height < 1 || options->depth < 0)
+    cw_dataset_options *options = &recipe->options;
+    if (options->width < 1 || options->height < (options->depth != 0) || options->depth < 0)
         return FAIL(error, CW_ERROR_ARGUMENT, "a dataset's worlds need a size of at least 1x1");
+    recipe->dimensions = options->depth ? 3 : options->height ? 2 : 1;
+    options->height = MAX(options->height, 1);
+    if (options->burn_in > RECIPE_MAX_GENERATION)
+        return FAIL(error, CW_ERROR_ARGUMENT, "a burn-in has at most 2^20 generations");
     int64_t layers = MAX(options->depth, 1);
     if ((double)options->width * (double)options->height * (double)layers > MAX_CELLS)
         return FAIL(error, CW_ERROR_MEMORY, "a dataset's worlds have at most 2^30 cells");
@@ -59,12 +72,11 @@ static cw_status read_shape(recipe *recipe, cw_error *error) {
     if (!(options->density_low >= 0 && options->density_low <= options->density_high &&
           options->density_high <= 1))
         return FAIL(error, CW_ERROR_ARGUMENT, "densities are from 0 to 1, the lower one first");
-    recipe->dimensions = options->depth ? 3 : 2;
     recipe->rows = options->height * layers;
     recipe->last_generation = (options->frames - 1) * options->every;
     recipe->density_low = (uint32_t)lround(options->density_low * DENSITY_ONE);
     recipe->density_high = (uint32_t)lround(options->density_high * DENSITY_ONE);
-    return CW_OK;
+    return options->measures ? recipe_check_measures(recipe, error) : CW_OK;
 }
 
 static cw_status read_split(recipe *recipe, cw_error *error) {
@@ -85,17 +97,17 @@ static cw_status read_split(recipe *recipe, cw_error *error) {
 static cw_status read_random_rules(recipe *recipe, cw_error *error) {
     if (recipe->options.rule_count)
         return FAIL(error, CW_ERROR_ARGUMENT, "give either rules or random rules, not both");
-    if (recipe->dimensions == 3)
+    if (recipe->dimensions != 2)
         return FAIL(error, CW_ERROR_UNSUPPORTED,
-                    "random rules are 2D; name the rules of 3D worlds");
+                    "random rules are 2D; name the rules of %dD worlds", recipe->dimensions);
     recipe->states = 2;
     TRY(recipe_hold(recipe, "drawing random rules", RANDOM_RULES, error));
     recipe->verdicts = calloc(RANDOM_RULES, sizeof *recipe->verdicts);
     return recipe->verdicts ? CW_OK : FAIL_MEMORY(error);
 }
 
-static cw_status read_rule(const recipe *recipe, const char *tables, const char *text,
-                           const rule **read, cw_error *error) {
+static cw_status read_rule(recipe *recipe, const char *tables, const char *text, const rule **read,
+                           cw_error *error) {
     if (!text)
         return FAIL(error, CW_ERROR_ARGUMENT, "a rule is NULL");
     if (text[rule_length(text)])
@@ -106,9 +118,13 @@ static cw_status read_rule(const recipe *recipe, const char *tables, const char 
                                   .kept = tables};
     TRY(rule_parse_from(&sources, text, strlen(text), read, error));
     const rule *rule = *read;
+    if (read == recipe->rules && rule->dimensions == 1 && recipe->rows == 1 &&
+        !recipe->options.depth)
+        recipe->dimensions = 1; /* Wx1 is W */
     if (rule->dimensions != recipe->dimensions)
         return FAIL(error, CW_ERROR_ARGUMENT, "%s is a %dD rule, so the size must be %s",
-                    BRIEF(rule->name), rule->dimensions, recipe->dimensions == 3 ? "WxH" : "WxHxD");
+                    BRIEF(rule->name), rule->dimensions,
+                    ((const char *[]){"W", "WxH", "WxHxD"})[rule->dimensions - 1]);
     if (recipe->version == RECIPE_NEW)
         TRY(life_check_height(rule, recipe->options.height, error));
     if (recipe->options.packed && rule->states > 2)
@@ -164,8 +180,12 @@ static cw_status read_listed_rules(recipe *recipe, const char *tables, cw_error 
 
 static void choose_key(recipe *recipe) {
     const char *part = recipe->part < 0 ? NULL : recipe->split.names[recipe->part];
-    if (recipe->tables.length)
-        recipe->version = 3;
+    const cw_dataset_options *options = &recipe->options;
+    if (options->format == CW_DATASET_TAR || options->burn_in || options->measures ||
+        recipe->dimensions == 1)
+        recipe->version = 4;
+    else if (recipe->tables.length)
+        recipe->version = MAX(recipe->version, 3);
     else if (recipe->version == RECIPE_NEW)
         recipe->version = part ? 2 : 1;
     uint64_t seed = recipe->options.seed;
@@ -200,6 +220,18 @@ cw_status recipe_hold(recipe *recipe, const char *what, double bytes, cw_error *
     recipe->held_bytes += bytes;
     return memory_check(what, recipe->held_bytes, "", UINT64_MAX, recipe->options.max_memory,
                         error);
+}
+
+int recipe_sample_shape(const recipe *recipe, uint64_t shape[RECIPE_MAX_AXES]) {
+    const cw_dataset_options *options = &recipe->options;
+    int axes = 0;
+    shape[axes++] = options->frames;
+    if (recipe->dimensions == 3)
+        shape[axes++] = (uint64_t)options->depth;
+    if (recipe->dimensions >= 2)
+        shape[axes++] = (uint64_t)options->height;
+    shape[axes++] = (uint64_t)(options->packed ? ceil_div(options->width, 8) : options->width);
+    return axes;
 }
 
 /* Random bits that depend on the key and these three. `draw` is below 2^31: the top bit keeps
@@ -312,6 +344,10 @@ cw_status recipe_rule_as_life(const recipe *recipe, uint32_t number, life_rule *
     return CW_OK;
 }
 
+int recipe_rule_states(const recipe *recipe, uint32_t number) {
+    return recipe->rules ? recipe->rules[number]->states : recipe->states;
+}
+
 uint32_t recipe_density(const recipe *recipe, uint64_t sample) {
     uint32_t choices = recipe->density_high - recipe->density_low + 1;
     if (choices == 1)
@@ -339,4 +375,17 @@ void recipe_start(const recipe *recipe, uint64_t sample, bool packed, uint64_t *
     memcpy(cells, scratch, bytes);
     for (size_t last = row_bytes - 1; width % 8 && last < bytes; last += row_bytes)
         cells[last] &= (uint8_t)bits_low(width % 8);
+}
+
+void recipe_colour_start(const recipe *recipe, uint64_t sample, uint32_t number, uint8_t *cells) {
+    const uint64_t colours = (uint64_t)recipe_rule_states(recipe, number) - 1;
+    if (recipe->dimensions != 1 || colours == 1)
+        return;
+    const size_t count = recipe_frame_bytes(recipe, false);
+    for (size_t first = 0; first < count; first += 4) {
+        const philox_block random =
+            recipe_random(recipe, sample, STREAM_COLOUR, (uint32_t)(first / 4));
+        for (size_t i = first; i < MIN(first + 4, count); i++)
+            cells[i] = (uint8_t)(cells[i] ? 1 + (random.word[i % 4] * colours >> 32) : 0);
+    }
 }

@@ -14,16 +14,18 @@
 
 enum {
     DENSITY_ONE = 1000000, /* densities are whole millionths, so that labels give them exactly */
-    RECIPE_MAX_RULES = 1 << 16,
+    RECIPE_MAX_RULES = 1 << 18,
+    RECIPE_MAX_AXES = 4, /* of a sample */
     RECIPE_MAX_GENERATION = 1 << 20,
     RECIPE_MAX_NAME_BYTES = 32 << 20, /* of all rules, so that a manifest can be read again */
 };
 
 /* In version 1, all parts of a split draw the same random numbers; in 2, each has its own; 3 is
- * 2 with rule tables. A new dataset takes the lowest version that describes it. */
+ * 2 with rule tables; 4 adds tar, one dimension, a burn-in and measures. A new dataset takes the
+ * lowest version that describes it. */
 enum {
     RECIPE_NEW = 0,
-    RECIPE_NEWEST_VERSION = 3,
+    RECIPE_NEWEST_VERSION = 4,
 };
 
 typedef struct recipe {
@@ -37,14 +39,15 @@ typedef struct recipe {
     split split;
     int part; /* the wanted one, or -1 */
     int version;
-    uint64_t key; /* of all random numbers */
+    bool has_card; /* false only where one from before cards is made again */
+    uint64_t key;  /* of all random numbers */
     uint32_t density_low, density_high;
     int states; /* the most that a rule has */
     int dimensions;
-    int64_t rows; /* of all layers */
-    uint64_t last_generation;
-    atomic_uchar *verdicts; /* what is known so far of each random rule */
-    double held_bytes;      /* what the run takes, whatever its threads */
+    int64_t rows;             /* of all layers */
+    uint64_t last_generation; /* counted from frame 0 */
+    atomic_uchar *verdicts;   /* what is known so far of each random rule */
+    double held_bytes;        /* what the run takes, whatever its threads */
 } recipe;
 
 /* `version` is that of a stored dataset, whose options stand even if a new one may not have them,
@@ -63,6 +66,16 @@ static inline size_t recipe_frame_bytes(const recipe *recipe, bool packed) {
     return (size_t)(recipe->rows * (packed ? (width + 7) / 8 : width));
 }
 
+static inline size_t recipe_sample_bytes(const recipe *recipe) {
+    return recipe->options.frames * recipe_frame_bytes(recipe, recipe->options.packed);
+}
+
+/* Of a sample's array of bytes. Returns the number of axes. */
+int recipe_sample_shape(const recipe *recipe, uint64_t shape[RECIPE_MAX_AXES]);
+
+/* Refuses samples that are too large for an entropy and a compression. */
+cw_status recipe_check_measures(const recipe *recipe, cw_error *error);
+
 /* Samples' rules, by number: their places in the list, or as in random_rules.h. It honours the
  * filter and the wanted part. */
 cw_status recipe_pick(const recipe *recipe, uint64_t first, size_t count, uint32_t *numbers,
@@ -74,6 +87,8 @@ int recipe_rule_part(const recipe *recipe, uint32_t number);
 /* The rule as ARC tasks see it; a table must have two states. */
 cw_status recipe_rule_as_life(const recipe *recipe, uint32_t number, life_rule *life,
                               cw_error *error);
+/* The states that the rule has. */
+int recipe_rule_states(const recipe *recipe, uint32_t number);
 /* In millionths. */
 uint32_t recipe_density(const recipe *recipe, uint64_t sample);
 
@@ -82,5 +97,7 @@ size_t recipe_start_words(const recipe *recipe);
 /* Writes states 0 and 1: a byte a cell, or if `packed` as CW_CELL_BIT. */
 void recipe_start(const recipe *recipe, uint64_t sample, bool packed, uint64_t *scratch,
                   uint8_t *cells);
+/* Under a 1D rule of many colours, gives each live cell of that start any of them. */
+void recipe_colour_start(const recipe *recipe, uint64_t sample, uint32_t number, uint8_t *cells);
 
 #endif

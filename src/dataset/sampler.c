@@ -68,6 +68,8 @@ static cw_samples slice(const recipe *recipe, cw_samples samples, uint64_t skipp
     SKIP(died, skipped);
     SKIP(cycle_starts, skipped);
     SKIP(periods, skipped);
+    SKIP(entropies, skipped);
+    SKIP(compressions, skipped);
 #undef SKIP
     return samples;
 }
@@ -131,6 +133,12 @@ cw_status cw_sampler_fill(cw_sampler *sampler, const cw_samples *given, cw_error
     TRY(sized_read(&samples, given, error));
     if (samples.count && samples.count - 1 > UINT64_MAX - samples.first)
         return FAIL(error, CW_ERROR_ARGUMENT, "samples are numbered below 2^64");
+    if (samples.entropies || samples.compressions) {
+        if (!samples.cells)
+            return FAIL(error, CW_ERROR_ARGUMENT,
+                        "entropies and compressions need the array of cells");
+        TRY(recipe_check_measures(&sampler->recipe, error));
+    }
     const cw_dataset_options *options = &sampler->recipe.options;
     progress progress = {.callback = options->progress, .user = options->progress_user};
     progress_begin(&progress, "sampling", "samples", (double)samples.count);

@@ -3,16 +3,18 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/error.h"
 #include "base/numbers.h"
 #include "dataset/labels.h"
 #include "dataset/manifest_file.h"
+#include "dataset/tar.h"
 #include "io/formats/npy_header.h"
 
 enum {
     LABEL_BYTES =
-        CW_SAMPLE_RULE_SIZE + CW_SAMPLE_PART_SIZE + 5 * 8, /* in arrays, but populations */
+        CW_SAMPLE_RULE_SIZE + CW_SAMPLE_PART_SIZE + 7 * 8, /* in arrays, but populations */
 };
 
 struct shard_writer {
@@ -23,13 +25,17 @@ struct shard_writer {
     char *text;
 };
 
-static size_t sample_bytes(const recipe *recipe) {
-    return recipe->options.frames * recipe_frame_bytes(recipe, recipe->options.packed);
+static bool is_tar(const recipe *recipe) {
+    return recipe->options.format == CW_DATASET_TAR;
+}
+
+static size_t text_bytes(const recipe *recipe) {
+    return is_tar(recipe) ? tar_sample_bytes(recipe) : labels_row_bytes(recipe);
 }
 
 double shard_writer_bytes(const recipe *recipe) {
-    size_t labels = LABEL_BYTES + recipe->options.frames * 8 + labels_row_bytes(recipe);
-    return (double)maker_plan_for(recipe).samples * (double)(sample_bytes(recipe) + labels);
+    size_t labels = LABEL_BYTES + recipe->options.frames * 8 + text_bytes(recipe);
+    return (double)maker_plan_for(recipe).samples * (double)(recipe_sample_bytes(recipe) + labels);
 }
 
 cw_status shard_writer_create(const recipe *recipe, int threads, shard_writer **created,
@@ -41,7 +47,7 @@ cw_status shard_writer_create(const recipe *recipe, int threads, shard_writer **
     size_t count = MIN(maker_plan_for(recipe).samples * (size_t)threads, shard_samples(recipe, 0));
     writer->capacity = count;
     cw_samples *samples = &writer->samples;
-    samples->cells = calloc(count, sample_bytes(recipe));
+    samples->cells = calloc(count, recipe_sample_bytes(recipe));
     samples->rules = calloc(count, sizeof *samples->rules);
     samples->long_rules = (const char **)calloc(count, sizeof *samples->long_rules);
     samples->parts = calloc(count, sizeof *samples->parts);
@@ -50,7 +56,13 @@ cw_status shard_writer_create(const recipe *recipe, int threads, shard_writer **
     samples->died = calloc(count, sizeof *samples->died);
     samples->cycle_starts = calloc(count, sizeof *samples->cycle_starts);
     samples->periods = calloc(count, sizeof *samples->periods);
-    writer->text = calloc(count, labels_row_bytes(recipe));
+    writer->text = calloc(count, text_bytes(recipe));
+    if (recipe->options.measures) {
+        samples->entropies = calloc(count, sizeof *samples->entropies);
+        samples->compressions = calloc(count, sizeof *samples->compressions);
+        if (!samples->entropies || !samples->compressions)
+            return FAIL_MEMORY(error);
+    }
     if (!samples->cells || !samples->rules || !samples->long_rules || !samples->parts ||
         !samples->densities || !samples->populations || !samples->died || !samples->cycle_starts ||
         !samples->periods || !writer->text)
@@ -71,6 +83,8 @@ void shard_writer_free(shard_writer *writer) {
     free(writer->samples.died);
     free(writer->samples.cycle_starts);
     free(writer->samples.periods);
+    free(writer->samples.entropies);
+    free(writer->samples.compressions);
     free(writer->text);
     free(writer);
 }
@@ -80,18 +94,51 @@ uint64_t shard_samples(const recipe *recipe, uint64_t shard) {
     return MIN(options->shard_size, options->count - shard * options->shard_size);
 }
 
-static cw_status write_array_header(const recipe *recipe, uint64_t count, folder_file *file,
-                                    cw_error *error) {
-    const cw_dataset_options *options = &recipe->options;
-    uint64_t shape[5] = {count, options->frames};
-    int axes = 2;
-    if (options->depth)
-        shape[axes++] = (uint64_t)options->depth;
-    shape[axes++] = (uint64_t)options->height;
-    shape[axes++] = (uint64_t)(options->packed ? ceil_div(options->width, 8) : options->width);
-    char header[NPY_HEADER_SIZE];
-    npy_format_header(shape, axes, header);
-    return folder_file_write(file, header, sizeof header, error);
+int shard_file_count(const recipe *recipe) {
+    return is_tar(recipe) ? MAX(recipe->split.count, 1) : 2;
+}
+
+uint64_t shard_file_samples(const recipe *recipe, const shard_records *records, int file) {
+    return is_tar(recipe) ? records->samples[file] : shard_samples(recipe, records->shard);
+}
+
+void shard_name_files(const recipe *recipe, uint64_t shard, shard_records *records) {
+    *records = (shard_records){.shard = shard};
+    for (int file = 0; file < shard_file_count(recipe); file++) {
+        char *name = records->files[file].name;
+        if (is_tar(recipe))
+            snprintf(name, FILE_NAME_SIZE, "samples%s%s-%05u.tar", recipe->split.count ? "-" : "",
+                     recipe->split.names[file], (unsigned)shard);
+        else
+            snprintf(name, FILE_NAME_SIZE, file ? "labels-%05u.csv" : "frames-%05u.npy",
+                     (unsigned)shard);
+    }
+}
+
+cw_status shard_foresee(const recipe *recipe, uint64_t shard, shard_records *records,
+                        cw_error *error) {
+    shard_name_files(recipe, shard, records);
+    const uint64_t count = shard_samples(recipe, shard);
+    if (!recipe->split.count || recipe->part >= 0) {
+        records->samples[MAX(recipe->part, 0)] = count;
+        return CW_OK;
+    }
+    uint32_t numbers[256];
+    for (uint64_t done = 0; done < count; done += COUNT_OF(numbers)) {
+        const size_t size = MIN(count - done, COUNT_OF(numbers));
+        TRY(recipe_pick(recipe, shard * recipe->options.shard_size + done, size, numbers, error));
+        for (size_t i = 0; i < size; i++)
+            records->samples[recipe_rule_part(recipe, numbers[i])]++;
+    }
+    return CW_OK;
+}
+
+/* For an array of `count` samples or, with 0, for one sample. */
+static void format_array_header(const recipe *recipe, uint64_t count,
+                                char header[NPY_HEADER_SIZE]) {
+    uint64_t shape[1 + RECIPE_MAX_AXES] = {count};
+    const int axes = recipe_sample_shape(recipe, shape + 1);
+    npy_format_header(shape + !count, axes + (count > 0), header);
 }
 
 static cw_status write_text(const shard_writer *writer, const char *end, folder_file *file,
@@ -99,40 +146,83 @@ static cw_status write_text(const shard_writer *writer, const char *end, folder_
     return folder_file_write(file, writer->text, (size_t)(end - writer->text), error);
 }
 
-static cw_status write_samples(shard_writer *writer, uint64_t shard, folder_file *frames,
-                               folder_file *labels, progress *progress, cw_error *error) {
+/* A shard while it is written. */
+typedef struct open_shard {
+    const folder *folder;
+    shard_records *records;
+    folder_file *files[SPLIT_MAX_PARTS];
+} open_shard;
+
+static cw_status open_file(open_shard *shard, int file, cw_error *error) {
+    return folder_file_open(shard->folder, shard->records->files[file].name, &shard->files[file],
+                            error);
+}
+
+static cw_status put_npy(const shard_writer *writer, open_shard *shard, cw_error *error) {
     const recipe *recipe = writer->recipe;
-    uint64_t count = shard_samples(recipe, shard);
-    TRY(write_array_header(recipe, count, frames, error));
-    TRY(write_text(writer, labels_put_header(recipe, writer->text), labels, error));
+    const cw_samples *samples = &writer->samples;
+    if (!shard->files[0]) {
+        char header[NPY_HEADER_SIZE];
+        format_array_header(recipe, shard_samples(recipe, shard->records->shard), header);
+        TRY(open_file(shard, 0, error) ?: open_file(shard, 1, error));
+        TRY(folder_file_write(shard->files[0], header, sizeof header, error));
+        TRY(write_text(writer, labels_put_header(recipe, writer->text), shard->files[1], error));
+    }
+    TRY(folder_file_write(shard->files[0], samples->cells,
+                          samples->count * recipe_sample_bytes(recipe), error));
+    return write_text(writer, labels_put_rows(recipe, samples, writer->text), shard->files[1],
+                      error);
+}
+
+static cw_status put_tar(const shard_writer *writer, open_shard *shard, cw_error *error) {
+    const recipe *recipe = writer->recipe;
+    const cw_samples *samples = &writer->samples;
+    char header[NPY_HEADER_SIZE];
+    format_array_header(recipe, 0, header);
+    for (int part = 0; part < shard_file_count(recipe); part++) {
+        char *end = writer->text;
+        for (size_t i = 0; i < samples->count; i++)
+            if (strcmp(samples->parts[i], recipe->split.names[part]) == 0)
+                end = tar_put_sample(recipe, samples, i, header, end);
+        if (end == writer->text)
+            continue;
+        if (!shard->files[part])
+            TRY(open_file(shard, part, error));
+        TRY(write_text(writer, end, shard->files[part], error));
+    }
+    return CW_OK;
+}
+
+static cw_status write_samples(shard_writer *writer, open_shard *shard, progress *progress,
+                               cw_error *error) {
+    const recipe *recipe = writer->recipe;
+    shard_records *records = shard->records;
+    const uint64_t count = shard_samples(recipe, records->shard);
     cw_samples *samples = &writer->samples;
     for (uint64_t done = 0; done < count; done += samples->count) {
-        samples->first = shard * recipe->options.shard_size + done;
+        samples->first = records->shard * recipe->options.shard_size + done;
         samples->count = MIN(writer->capacity, count - done);
         struct progress part = progress_part(progress, (double)done, 1);
         TRY(sampler_fill(&writer->sampler, samples, &part, error));
-        TRY(folder_file_write(frames, samples->cells, samples->count * sample_bytes(recipe),
-                              error));
-        TRY(write_text(writer, labels_put_rows(recipe, samples, writer->text), labels, error));
+        for (size_t i = 0; i < samples->count; i++)
+            records->samples[MAX(split_find(&recipe->split, samples->parts[i]), 0)]++;
+        TRY((is_tar(recipe) ? put_tar : put_npy)(writer, shard, error));
     }
+    static const char end[TAR_END_BYTES];
+    for (int file = 0; is_tar(recipe) && file < SPLIT_MAX_PARTS; file++)
+        if (shard->files[file])
+            TRY(folder_file_write(shard->files[file], end, sizeof end, error));
     return progress_report(progress, (double)count, error);
 }
 
-void shard_name_files(uint64_t shard, shard_records *records) {
-    records->shard = shard;
-    snprintf(records->frames.name, sizeof records->frames.name, "frames-%05" PRIu64 ".npy", shard);
-    snprintf(records->labels.name, sizeof records->labels.name, "labels-%05" PRIu64 ".csv", shard);
-}
-
-cw_status shard_write(shard_writer *writer, const folder *folder, uint64_t shard,
+cw_status shard_write(shard_writer *writer, const folder *folder, uint64_t number,
                       shard_records *records, progress *progress, cw_error *error) {
-    shard_name_files(shard, records);
-    folder_file *frames = NULL, *labels = NULL;
-    cw_status status = folder_file_open(folder, records->frames.name, &frames, error)
-                           ?: folder_file_open(folder, records->labels.name, &labels, error)
-                           ?: write_samples(writer, shard, frames, labels, progress, error);
-    status = folder_file_close(frames, status, &records->frames, error);
-    return folder_file_close(labels, status, &records->labels, error);
+    shard_name_files(writer->recipe, number, records);
+    open_shard shard = {.folder = folder, .records = records};
+    cw_status status = write_samples(writer, &shard, progress, error);
+    for (int file = 0; file < SPLIT_MAX_PARTS; file++)
+        status = folder_file_close(shard.files[file], status, &records->files[file], error);
+    return status;
 }
 
 static cw_status write_taken(job_worker *worker, shard_writer *writer, const folder *folder,

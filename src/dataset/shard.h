@@ -8,9 +8,11 @@
 #include "dataset/sampler.h"
 #include "jobs/runner.h"
 
+/* In npy, the files are the frames and the labels. In tar, each part of the split has one. */
 typedef struct shard_records {
     uint64_t shard;
-    file_record frames, labels;
+    uint64_t samples[SPLIT_MAX_PARTS]; /* in each part */
+    file_record files[SPLIT_MAX_PARTS];
 } shard_records;
 
 typedef struct shard_writer shard_writer;
@@ -26,7 +28,15 @@ void shard_writer_free(shard_writer *writer);
 /* How many samples the shard has. */
 uint64_t shard_samples(const recipe *recipe, uint64_t shard);
 
-void shard_name_files(uint64_t shard, shard_records *records);
+/* The most that a shard has. */
+int shard_file_count(const recipe *recipe);
+/* How many samples one of them has. With none, it is not written. */
+uint64_t shard_file_samples(const recipe *recipe, const shard_records *records, int file);
+
+void shard_name_files(const recipe *recipe, uint64_t shard, shard_records *records);
+/* Fills in all but the files' sizes and checksums, without making a sample. */
+cw_status shard_foresee(const recipe *recipe, uint64_t shard, shard_records *records,
+                        cw_error *error);
 
 /* Progress is in samples. */
 cw_status shard_write(shard_writer *writer, const folder *folder, uint64_t shard,

@@ -1,6 +1,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "dataset/card.h"
 #include "dataset/format.h"
 #include "dataset/manifest_file.h"
 
@@ -12,6 +13,8 @@ static cw_status write_files(const dataset_format *format, inventory *inventory,
     manifest manifest = {0};
     cw_status status = manifest_begin(&manifest, folder, recipe, inventory->plan->share, error)
                            ?: format->write(inventory, &manifest, progress, error);
+    if (status == CW_OK && recipe->has_card)
+        status = card_write(folder, recipe, inventory->plan->share, manifest.samples, error);
     return manifest_end(&manifest, status, error)
                ?: progress_report(progress, progress->state.total, error) ?: folder_commit(folder, error);
 }
@@ -19,11 +22,12 @@ static cw_status write_files(const dataset_format *format, inventory *inventory,
 static cw_status write_recipe(recipe *recipe, const dataset_plan *plan, const char *path,
                               bool *kept, cw_error *error) {
     const cw_dataset_options *options = &recipe->options;
-    if ((unsigned)options->format > CW_DATASET_ARC)
+    if ((unsigned)options->format > CW_DATASET_TAR)
         return FAIL(error, CW_ERROR_ARGUMENT, "unknown format %d", (int)options->format);
     if (!options->count)
         return FAIL(error, CW_ERROR_ARGUMENT, "a dataset needs a count of at least 1");
-    const dataset_format *format = options->format == CW_DATASET_ARC ? &dataset_arc : &dataset_npy;
+    const dataset_format *format =
+        options->format == CW_DATASET_ARC ? &dataset_arc : &dataset_shards;
     TRY(format->prepare(recipe, error));
     progress progress = {.callback = options->progress, .user = options->progress_user};
     inventory inventory;
@@ -57,11 +61,13 @@ cw_status dataset_write_planned(const cw_dataset_options *options, const dataset
                      ?: manifest_file_options(&manifest, &stored, error);
     }
     int version = manifest_file_version(&manifest);
+    bool has_card = manifest_file_has_card(&manifest);
     char *tables = NULL;
     if (plan->resume && !from)
-        status = inventory_peek(folder, options->overwrite, &version, &tables, error);
+        status = inventory_peek(folder, options->overwrite, &version, &has_card, &tables, error);
     recipe recipe = {0};
     status = status ?: recipe_read(options, version, tables, &recipe, error);
+    recipe.has_card = has_card;
     free(tables);
     status = status ?: recipe_hold(&recipe, "the manifest", manifest.bytes, error);
     status = status ?: write_recipe(&recipe, plan, folder, kept, error);

@@ -25,6 +25,14 @@ def contents(folder):
     return {path.name: path.read_bytes() for path in Path(folder).iterdir()}
 
 
+def without_card(folder):
+    """The contents as they were before datasets had cards."""
+    files = contents(folder)
+    del files["README.md"], files[".huggingface.yaml"]
+    files["manifest.json"] = files["manifest.json"].replace(b'  "card": "README.md",\n', b"")
+    return files
+
+
 def labels_of(folder):
     texts = [path.read_text() for path in sorted(Path(folder).glob("labels-*.csv"))]
     return [row for text in texts for row in csv.DictReader(text.splitlines())]

@@ -9,7 +9,7 @@ from pathlib import Path
 import golly
 import numpy as np
 import pytest
-from datasets import contents, frames_of, labels_of, write
+from datasets import contents, frames_of, labels_of, without_card, write
 from mpi import mpirun, needs_mpi
 from PIL import Image
 from program import ROOT, cellwarp, refusal, state
@@ -145,7 +145,7 @@ def test_stored_files_with_tables_open():
     assert state(STORED / "checkpoints/v3-table.ckpt", "-g", 2) == expected
     assert state(STORED / "patterns/table-in-comments.mc", "-g", 2) == expected
     write("again", f"--from {STORED}/dataset-v3")
-    assert contents("again") == contents("new") == contents(STORED / "dataset-v3")
+    assert contents("again") == without_card("new") == contents(STORED / "dataset-v3")
 
 
 def test_a_dataset_knows_its_table_by_content():

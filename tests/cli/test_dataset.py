@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from datasets import checked_fates, contents, frames_of, labels_of, step, write
+from datasets import checked_fates, contents, frames_of, labels_of, step, without_card, write
 from program import ROOT, cellwarp, refusal
 
 MIXED = "--size 13x7 --frames 3 --every 2 --random-rules --split --soup 0.1..0.9 --seed 5"
@@ -42,7 +42,7 @@ def test_deaths_and_cycles_between_frames_are_found():
 def test_seeded_samples_never_change():
     write("out", f"--count 50 {MIXED} --filter")
     digests = {
-        name: hashlib.sha256(data).hexdigest()[:16] for name, data in contents("out").items()
+        name: hashlib.sha256(data).hexdigest()[:16] for name, data in without_card("out").items()
     }
     assert digests == {
         "frames-00000.npy": "4b40268716c0cb8b",
@@ -164,11 +164,11 @@ def test_a_manifest_makes_the_same_bytes_again(arguments):
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
-        ('"format_version": 1', '"format_version": 4', "format version 4"),
+        ('"format_version": 1', '"format_version": 5', "format version 5"),
         ('"count": 3', '"count": -3', '"count" is missing or malformed'),
         ('"count": 3', '"count": 0', "at least 1"),
         ('"count": 3', '"noise": 1, "count": 3', "a parameter that"),
-        ('"count": 3', '"count" 3', "line 6"),
+        ('"count": 3', '"count" 3', "line 7"),
         ("cellwarp dataset", "other", "not the manifest"),
     ],
 )

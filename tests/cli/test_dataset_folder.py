@@ -70,7 +70,7 @@ def test_a_manifest_is_known_by_its_kind_in_any_layout():
     manifest.write_text(json.dumps(json.loads(manifest.read_text()), sort_keys=True))
     dated.write_text("mine")
     write("out", f"{SMALL} --overwrite")
-    assert (len(contents("out")), dated.read_text()) == (8, "mine")
+    assert (len(contents("out")), dated.read_text()) == (10, "mine")
     Path("manifest.json").write_text('{"made by": "cellwarp dataset"}')
     assert "not replaced" in refusal("dataset", "-o", ".", "--overwrite", *SMALL.split())
 

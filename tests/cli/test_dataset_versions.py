@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from datasets import contents, write
+from datasets import contents, without_card, write
 from mpi import mpirun, needs_mpi
 from program import ROOT, cellwarp, refusal
 
@@ -55,7 +55,7 @@ def test_a_finished_version_1_dataset_is_replaced_only_when_asked():
 def test_version_2_is_made_again():
     write("again", f"--from {ROOT}/tests/data/dataset-v2")
     write("new", TEST)
-    assert contents("again") == contents("new") == contents(ROOT / "tests/data/dataset-v2")
+    assert contents("again") == without_card("new") == contents(ROOT / "tests/data/dataset-v2")
     assert version_of("new") == 2
 
 

@@ -25,7 +25,7 @@ MAZE = Region((0, 0, 1, 1), rule="Maze")
         (lambda: cellwarp.step(dead(2**20, 2**20 + 1)), r"2\^40"),
         (lambda: cellwarp.step(CELLS, generations=2**62 + 1), r"2\^62"),
         (lambda: cellwarp.trajectory(CELLS, start=1, frames=3, every=2**61), r"2\^62"),
-        (lambda: Samples((4, 4), rule=["Life"] * 65537).take(1), "65536"),
+        (lambda: Samples((4, 4), rule=["Life"] * 262145).take(1), "262144"),
         (lambda: Samples((32769, 32768)).take(1), r"2\^30"),
         (lambda: Samples((4, 4), every=2**20 + 1).take(1), r"2\^20"),
         (lambda: World(size=(8, 8), regions=[MAZE] * 65), "64 regions"),

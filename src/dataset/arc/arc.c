@@ -9,7 +9,9 @@
 #include "base/memory.h"
 #include "base/numbers.h"
 #include "base/pool.h"
+#include "dataset/arc/collection.h"
 #include "dataset/arc/json.h"
+#include "dataset/arc/line.h"
 #include "dataset/arc/prepare.h"
 #include "dataset/arc/seen.h"
 #include "dataset/format.h"
@@ -29,9 +31,7 @@ typedef struct candidate {
     uint64_t index;
     uint32_t attempts;
     bool met_duplicate;
-    life_rule rule;
-    int part; /* of the split */
-    char rule_name[RULE_NAME_SIZE];
+    uint32_t number; /* of the rule */
     uint64_t fingerprint;
     char *json;
     size_t length;
@@ -47,11 +47,13 @@ typedef struct writer {
     arc_task *tasks; /* one for each thread */
     char *texts;
     candidate round[ROUND_TASKS];
+    arc_collections collections;
     arc_seen seen;
 } writer;
 
 static cw_status give_up(const writer *writer, const candidate *candidate, cw_error *error) {
     const arc_layout *layout = &writer->setting.layout;
+    char room[RULE_NAME_SIZE];
     if (candidate->met_duplicate)
         return FAIL(error, CW_ERROR_ARGUMENT,
                     "too many ARC tasks for %dx%d grids: after %" PRIu64
@@ -61,20 +63,46 @@ static cw_status give_up(const writer *writer, const candidate *candidate, cw_er
                 "%dx%d is too small for ARC tasks of %s: found no %d different inputs that "
                 "change, do not die out, and show all that the test needs",
                 layout->width, layout->height,
-                writer->recipe->rules ? candidate->rule_name : "random rules",
+                writer->recipe->rules
+                    ? BRIEF(recipe_rule_name(writer->recipe, candidate->number, room))
+                    : "random rules",
                 writer->setting.pairs + 1);
 }
 
 static cw_status choose_rule(const recipe *recipe, candidate *candidate, uint32_t attempt,
                              cw_error *error) {
     uint64_t spare = recipe->rules ? 0 : attempt / ATTEMPTS_PER_RANDOM_RULE;
-    uint32_t number;
-    TRY(recipe_pick(recipe, candidate->index + (spare << SPARE_RULE_SHIFT), 1, &number, error));
+    return recipe_pick(recipe, candidate->index + (spare << SPARE_RULE_SHIFT), 1,
+                       &candidate->number, error);
+}
+
+/* Goes through the attempts that have one rule, until one makes a task. */
+static cw_status try_rule(const writer *writer, candidate *candidate, arc_task *task, bool *made,
+                          cw_error *error) {
+    const recipe *recipe = writer->recipe;
+    const double density = recipe_density(recipe, candidate->index) / (double)DENSITY_ONE;
+    TRY(choose_rule(recipe, candidate, candidate->attempts, error));
+    const rule *drawn = NULL;
+    life_rule life;
     char room[RULE_NAME_SIZE];
-    snprintf(candidate->rule_name, sizeof candidate->rule_name, "%s",
-             recipe_rule_name(recipe, number, room));
-    candidate->part = recipe_rule_part(recipe, number);
-    return recipe_rule_as_life(recipe, number, &candidate->rule, error);
+    if (recipe->dimensions == 2) {
+        TRY(recipe_rule_as_life(recipe, candidate->number, &life, error));
+    } else if (!recipe->rules) {
+        const char *name = recipe_rule_name(recipe, candidate->number, room);
+        TRY(rule_parse_literal(name, strlen(name), &drawn, error));
+    }
+    const line_rule *line =
+        recipe->dimensions == 2 ? NULL : line_rule_of(drawn ?: recipe->rules[candidate->number]);
+    do {
+        const uint32_t attempt = candidate->attempts++;
+        *made =
+            line ? arc_line_task_make(task, &writer->setting, line, density, candidate->index,
+                                      attempt)
+                 : arc_task_make(task, &writer->setting, &life, density, candidate->index, attempt);
+    } while (!*made && candidate->attempts % ATTEMPTS_PER_RANDOM_RULE &&
+             candidate->attempts < writer->max_attempts);
+    rule_free(drawn);
+    return CW_OK;
 }
 
 static void name_task(uint64_t index, file_record *record) {
@@ -83,21 +111,15 @@ static void name_task(uint64_t index, file_record *record) {
 
 /* Goes on to the next attempt that makes a task. A random rule that makes none is replaced. */
 static cw_status draw_next(writer *writer, candidate *candidate, int worker, cw_error *error) {
-    const recipe *recipe = writer->recipe;
     arc_task *task = &writer->tasks[worker];
-    double density = recipe_density(recipe, candidate->index) / (double)DENSITY_ONE;
-    while (candidate->attempts < writer->max_attempts) {
-        uint32_t attempt = candidate->attempts++;
-        if (attempt % ATTEMPTS_PER_RANDOM_RULE == 0)
-            TRY(choose_rule(recipe, candidate, attempt, error));
-        if (arc_task_make(task, &writer->setting, &candidate->rule, density, candidate->index,
-                          attempt)) {
-            candidate->fingerprint = arc_fingerprint(task, &writer->setting);
-            candidate->length = arc_json_write(task, &writer->setting, candidate->json);
-            return CW_OK;
-        }
-    }
-    return give_up(writer, candidate, error);
+    bool made = false;
+    while (!made && candidate->attempts < writer->max_attempts)
+        TRY(try_rule(writer, candidate, task, &made, error));
+    if (!made)
+        return give_up(writer, candidate, error);
+    candidate->fingerprint = arc_fingerprint(task, &writer->setting);
+    candidate->length = arc_json_write(task, &writer->setting, candidate->json);
+    return CW_OK;
 }
 
 static cw_status draw_first(void *context, int64_t place, int worker, cw_error *error) {
@@ -110,12 +132,14 @@ static cw_status draw_first(void *context, int64_t place, int worker, cw_error *
         candidate->kept = NULL;
     if (!candidate->kept)
         return draw_next(writer, candidate, worker, error);
+    TRY(folder_get(writer->inventory->folder, file.name, candidate->json,
+                   arc_json_room(&writer->setting), error));
     candidate->attempts = candidate->kept->attempts;
     candidate->fingerprint = candidate->kept->fingerprint;
     return choose_rule(writer->recipe, candidate, candidate->attempts - 1, error);
 }
 
-static cw_status save(const writer *writer, const candidate *candidate, folder *folder,
+static cw_status save(writer *writer, const candidate *candidate, folder *folder,
                       manifest *manifest, cw_error *error) {
     manifest_entry entry = {.attempts = candidate->attempts, .fingerprint = candidate->fingerprint};
     if (candidate->kept) {
@@ -126,17 +150,26 @@ static cw_status save(const writer *writer, const candidate *candidate, folder *
                        error));
         TRY(inventory_note(writer->inventory, &entry, error));
     }
-    char members[RULE_NAME_SIZE + CW_SAMPLE_PART_SIZE + 32 + MANIFEST_DRAW_SIZE];
-    const split *split = &writer->recipe->split;
-    if (split->count)
-        snprintf(members, sizeof members, "\"rule\": \"%s\", \"split\": \"%s\"",
-                 candidate->rule_name, split->names[candidate->part]);
-    else
-        snprintf(members, sizeof members, "\"rule\": \"%s\"", candidate->rule_name);
+    const recipe *recipe = writer->recipe;
+    const bool is_part = writer->inventory->plan->share.count;
+    char room[RULE_NAME_SIZE], draw[MANIFEST_DRAW_SIZE] = "";
+    const char *name = recipe_rule_name(recipe, candidate->number, room);
+    const int part = recipe_rule_part(recipe, candidate->number);
+    manifest->samples[part]++;
     /* Parts cannot see each other's tasks, so the join draws again for duplicates among them. */
-    if (writer->inventory->plan->share.count)
-        manifest_put_draw(&entry, members + strlen(members));
-    return manifest_add(manifest, &entry.file, members, error);
+    if (is_part)
+        manifest_put_draw(&entry, draw);
+    else if (recipe->has_card)
+        TRY(arc_collections_add(&writer->collections, part, candidate->index, name, candidate->json,
+                                error));
+    text members = {0};
+    text_append(&members, "\"rule\": \"%s%s%s\"%s", name,
+                recipe->split.count ? "\", \"split\": \"" : "", recipe->split.names[part], draw);
+    const cw_status status = members.failed
+                                 ? FAIL_MEMORY(error)
+                                 : manifest_add(manifest, &entry.file, members.characters, error);
+    free(members.characters);
+    return status;
 }
 
 static cw_status write_rounds(writer *writer, folder *folder, manifest *manifest,
@@ -146,7 +179,7 @@ static cw_status write_rounds(writer *writer, folder *folder, manifest *manifest
     const inventory *inventory = writer->inventory;
     uint64_t own = share_size(inventory->plan->share, count);
     uint64_t missing = own - (inventory->plan->part_count ? 0 : MIN(inventory->count, own));
-    TRY(folder_check_room(folder, (double)missing * (double)MAX(room, DISK_BLOCK), error));
+    TRY(folder_check_room(folder, (double)missing * (double)(MAX(room, DISK_BLOCK) + room), error));
     progress_begin(progress, "writing", "tasks", (double)count);
     for (uint64_t index = 0; index < count;) {
         uint64_t first = index;
@@ -186,6 +219,7 @@ static cw_status set_up(writer *writer, const recipe *recipe, cw_error *error) {
     arc_layout_init(&setting->layout, (int)options->width, (int)options->height, wraps);
     arc_layout_init(&setting->other_edges, (int)options->width, (int)options->height, !wraps);
     arc_families_list(setting->families);
+    setting->wraps = wraps;
     setting->pairs = (int)options->pairs;
     setting->seed = recipe->key;
     int attempts = ATTEMPT_CELLS / (setting->layout.cells * (setting->pairs + 1));
@@ -207,9 +241,12 @@ static cw_status write_tasks(inventory *inventory, manifest *manifest, progress 
     if (!writer)
         return FAIL_MEMORY(error);
     writer->inventory = inventory;
+    writer->collections =
+        (arc_collections){.folder = inventory->folder, .split = &inventory->recipe->split};
     cw_status status = set_up(writer, inventory->recipe, error);
     if (status == CW_OK)
         status = write_rounds(writer, inventory->folder, manifest, progress, error);
+    status = arc_collections_end(&writer->collections, manifest, status, error);
     pool_destroy(writer->pool);
     free(writer->texts);
     free(writer->tasks);

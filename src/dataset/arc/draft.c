@@ -7,19 +7,6 @@ enum {
     SPARE_REPAIRS = 16,
 };
 
-static uint32_t draw(arc_draft *draft) {
-    if (!draft->numbers_left) {
-        draft->numbers = philox(draft->counter, draft->seed);
-        draft->counter.word[0]++;
-        draft->numbers_left = 4;
-    }
-    return draft->numbers.word[--draft->numbers_left];
-}
-
-static int draw_below(arc_draft *draft, int limit) {
-    return (int)((uint64_t)draw(draft) * (uint64_t)limit >> 32);
-}
-
 static unsigned entry_at(const arc_draft *draft, int grid, int cell) {
     const arc_grid *cells = &draft->grids[grid];
     return arc_entry(draft->family, cells->states[cell], cells->blocks[cell]);
@@ -60,9 +47,9 @@ void arc_draft_fill(arc_draft *draft, double density) {
     for (int grid = 0; grid <= draft->test; grid++) {
         uint8_t *states = draft->grids[grid].states;
         for (int cell = 0; cell < draft->layout->cells; cell++) {
-            states[cell] = draw(draft) < threshold;
-            if (decaying && !states[cell] && draw(draft) < threshold)
-                states[cell] = (uint8_t)(2 + draw_below(draft, decaying));
+            states[cell] = arc_draw(&draft->draws) < threshold;
+            if (decaying && !states[cell] && arc_draw(&draft->draws) < threshold)
+                states[cell] = (uint8_t)(2 + arc_draw_below(&draft->draws, decaying));
         }
         arc_grid_survey(&draft->grids[grid], draft->layout);
         for (int cell = 0; cell < draft->layout->cells; cell++)
@@ -85,12 +72,12 @@ static void plant(arc_draft *draft, int grid, int cell, uint8_t state, unsigned 
 /* Plants, anywhere, a block whose centre is not empty next or, with `to_change`, is not the same.
  */
 static void plant_event(arc_draft *draft, int grid, bool to_change) {
-    unsigned order = (unsigned)draw_below(draft, RULE_TABLE_BITS);
+    unsigned order = (unsigned)arc_draw_below(&draft->draws, RULE_TABLE_BITS);
     for (unsigned i = 0; i < RULE_TABLE_BITS; i++) {
         unsigned block = i ^ order;
         uint8_t state = (block & CELL_SELF) != 0;
         if (arc_next_state(draft->rule, state, block) != (to_change ? state : 0)) {
-            plant(draft, grid, draw_below(draft, draft->layout->cells), state, block);
+            plant(draft, grid, arc_draw_below(&draft->draws, draft->layout->cells), state, block);
             return;
         }
     }
@@ -120,7 +107,7 @@ bool arc_draft_separate(arc_draft *draft) {
         for (int earlier = 0; earlier < grid; earlier++) {
             const uint8_t *states = draft->grids[grid].states;
             if (memcmp(states, draft->grids[earlier].states, (size_t)draft->layout->cells) == 0) {
-                int cell = draw_below(draft, draft->layout->cells);
+                int cell = arc_draw_below(&draft->draws, draft->layout->cells);
                 set_cell(draft, grid, cell, !states[cell]);
                 all_differ = false;
             }
@@ -151,7 +138,7 @@ static bool show(arc_draft *draft, int test_cell) {
     unsigned block = draft->grids[draft->test].blocks[test_cell];
     unsigned compared = CELL_SELF | (state > 1 ? 0 : draft->family->neighbours);
     int cells = draft->layout->cells, places = draft->test * cells;
-    int first = draw_below(draft, places), tried = 0;
+    int first = arc_draw_below(&draft->draws, places), tried = 0;
     for (int distance = 0; distance <= ARC_BLOCK_CELLS; distance++)
         for (int i = 0; i < places; i++) {
             int place = (first + i) % places, grid = place / cells, cell = place % cells;
@@ -170,7 +157,7 @@ static bool show(arc_draft *draft, int test_cell) {
  * harms least, as sparser grids need fewer entries. */
 static void avoid(arc_draft *draft, int test_cell, bool only_clear) {
     const uint8_t *states = draft->grids[draft->test].states;
-    int unsolved = draft->unsolved, first = draw_below(draft, ARC_BLOCK_CELLS);
+    int unsolved = draft->unsolved, first = arc_draw_below(&draft->draws, ARC_BLOCK_CELLS);
     int best = ARC_OUTSIDE, least = 0;
     for (int i = 0; i < ARC_BLOCK_CELLS; i++) {
         int cell = draft->layout->around[test_cell][(first + i) % ARC_BLOCK_CELLS];
@@ -192,7 +179,7 @@ static void avoid(arc_draft *draft, int test_cell, bool only_clear) {
 void arc_draft_cover(arc_draft *draft) {
     int cells = draft->layout->cells;
     for (int repairs = 0; draft->unsolved && repairs < 2 * cells + SPARE_REPAIRS; repairs++) {
-        int cell = draw_below(draft, cells);
+        int cell = arc_draw_below(&draft->draws, cells);
         while (draft->shown[entry_at(draft, draft->test, cell)])
             cell = (cell + 1) % cells;
         if (!show(draft, cell))

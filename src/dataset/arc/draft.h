@@ -2,7 +2,7 @@
 #ifndef DATASET_ARC_DRAFT_H
 #define DATASET_ARC_DRAFT_H
 
-#include "base/philox.cuh"
+#include "dataset/arc/draws.h"
 #include "dataset/arc/task.h"
 
 typedef struct arc_draft {
@@ -16,12 +16,10 @@ typedef struct arc_draft {
     int needed[ARC_ENTRIES]; /* and of the test input */
     int unsolved;            /* cells of the test input whose entry is not shown */
 
-    uint64_t seed;
-    philox_block counter, numbers;
-    int numbers_left;
+    arc_draws draws;
 } arc_draft;
 
-/* Draws the grids, given all that lies before `shown`, the seed and the counter. */
+/* Draws the grids, given all that lies before `shown`, and the draws. */
 void arc_draft_fill(arc_draft *draft, double density);
 
 /* Plants blocks in each grid whose output is empty or equals it. False if any was such. */

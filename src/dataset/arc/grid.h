@@ -6,6 +6,7 @@
 
 enum {
     ARC_MAX_SIDE = 30,
+    ARC_MAX_LINE_CELLS = 256, /* in one dimension */
     ARC_MAX_CELLS = ARC_MAX_SIDE * ARC_MAX_SIDE,
     ARC_BLOCK_CELLS = 9,
     ARC_OUTSIDE = -1,

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/error.h"
+#include "dataset/arc/line.h"
 #include "dataset/arc/seen.h"
 #include "gpu/gpu.h"
 
@@ -13,14 +14,21 @@ enum {
 
 static cw_status check_shape(const recipe *recipe, cw_error *error) {
     const cw_dataset_options *options = &recipe->options;
-    if (recipe->dimensions != 2)
+    if (recipe->dimensions == 3)
         return FAIL(error, CW_ERROR_ARGUMENT, "ARC grids are 2D, so a 3D rule cannot make them");
-    if (options->width > ARC_MAX_SIDE || options->height > ARC_MAX_SIDE)
+    if (recipe->dimensions == 1 && options->width > ARC_MAX_LINE_CELLS)
+        return FAIL(error, CW_ERROR_ARGUMENT, "ARC rows have at most %d cells, not %" PRId64,
+                    ARC_MAX_LINE_CELLS, options->width);
+    if (recipe->dimensions == 2 &&
+        (options->width > ARC_MAX_SIDE || options->height > ARC_MAX_SIDE))
         return FAIL(error, CW_ERROR_ARGUMENT,
                     "ARC grids are at most %dx%d, not %" PRId64 "x%" PRId64, ARC_MAX_SIDE,
                     ARC_MAX_SIDE, options->width, options->height);
     if (options->frames != 2 || options->every != 1)
         return FAIL(error, CW_ERROR_ARGUMENT, "an ARC pair is 2 frames, one generation apart");
+    if (options->burn_in || options->measures)
+        return FAIL(error, CW_ERROR_ARGUMENT, "ARC tasks have no %s",
+                    options->burn_in ? "burn-in" : "measures");
     if (options->packed || options->shard_size)
         return FAIL(error, CW_ERROR_ARGUMENT, "ARC tasks are a JSON file each, and cannot be %s",
                     options->packed ? "packed" : "sharded");
@@ -32,30 +40,49 @@ static cw_status check_shape(const recipe *recipe, cw_error *error) {
     return CW_OK;
 }
 
+static void try_blocks(const life_rule *life, bool *lives, bool *changes) {
+    *changes = life->states > 2;
+    for (unsigned block = 0; block < RULE_TABLE_BITS; block++) {
+        uint8_t state = (block & CELL_SELF) != 0, next = arc_next_state(life, state, block);
+        *lives |= next != 0;
+        *changes |= next != state;
+    }
+}
+
+static void try_entries(const line_rule *line, bool *lives, bool *changes) {
+    const int64_t middle = (int64_t)pow(line->states, line->range), count = line_entry_count(line);
+    *changes = line->is_totalistic; /* a sum does not tell the middle cell */
+    for (int64_t i = 0; i < count; i++) {
+        *lives |= line->entries[i] != 0;
+        *changes |= line->entries[i] != i / middle % line->states;
+    }
+}
+
 static cw_status check_rule(const recipe *recipe, uint32_t number, cw_error *error) {
     const rule *rule = recipe->rules[number];
-    if (rule->range > 1)
+    const line_rule *line = line_rule_of(rule);
+    if (rule->range > (line ? ARC_MAX_LINE_RANGE : 1))
         return FAIL(error, CW_ERROR_UNSUPPORTED,
                     "an ARC task must show every case that its test needs, so it takes rules of "
-                    "range 1, not %s; use --format npy",
-                    BRIEF(rule->name));
+                    "range %s%d, not %s; use --format npy",
+                    line ? "up to " : "", line ? ARC_MAX_LINE_RANGE : 1, BRIEF(rule->name));
     if (rule->states > ARC_MAX_STATES)
         return FAIL(error, CW_ERROR_ARGUMENT,
                     "ARC grids have at most %d colours, but %s has %d states", ARC_MAX_STATES,
-                    rule->name, rule->states);
-    if (rule->states > 2 && !life_of(rule))
+                    BRIEF(rule->name), rule->states);
+    if (rule->states > 2 && !life_of(rule) && !line)
         return FAIL(
             error, CW_ERROR_UNSUPPORTED,
             "an ARC task must show every case that its test needs, so it takes rules of two "
             "states and Generations rules, not %s; use --format npy",
             rule->name);
-    life_rule life;
-    TRY(recipe_rule_as_life(recipe, number, &life, error));
-    bool lives = false, changes = rule->states > 2;
-    for (unsigned block = 0; block < RULE_TABLE_BITS; block++) {
-        uint8_t state = (block & CELL_SELF) != 0, next = arc_next_state(&life, state, block);
-        lives |= next != 0;
-        changes |= next != state;
+    bool lives = false, changes = false;
+    if (line) {
+        try_entries(line, &lives, &changes);
+    } else {
+        life_rule life;
+        TRY(recipe_rule_as_life(recipe, number, &life, error));
+        try_blocks(&life, &lives, &changes);
     }
     if (!lives)
         return FAIL(error, CW_ERROR_ARGUMENT,

@@ -10,9 +10,6 @@ enum {
     UNKNOWN = 0xFF,
 };
 
-/* The last word of the counter: far from those of soups and of recipe_random. */
-static const unsigned ARC_STREAM = 0xA2C00000U;
-
 static bool mend(arc_draft *draft) {
     for (int round = 0; round < MENDING_ROUNDS; round++) {
         bool distinct = arc_draft_separate(draft);
@@ -85,8 +82,7 @@ bool arc_task_make(arc_task *task, const arc_setting *setting, const life_rule *
         .family = arc_family_of(setting->families, rule),
         .grids = task->inputs,
         .test = setting->pairs,
-        .seed = setting->seed,
-        .counter = {{0, (unsigned)index, (unsigned)(index >> 32), ARC_STREAM + attempt}},
+        .draws = arc_draws_for(setting->seed, index, attempt),
     };
     arc_draft_fill(&draft, density);
     if (!mend(&draft))

@@ -14,6 +14,7 @@ typedef struct arc_setting {
     arc_layout layout;
     arc_layout other_edges; /* what a solver might take the layout for */
     arc_family families[ARC_FAMILIES];
+    bool wraps;
     int pairs; /* for training */
     uint64_t seed;
 } arc_setting;
@@ -22,6 +23,7 @@ typedef struct arc_task {
     /* The training pairs, and then the test. */
     arc_grid inputs[ARC_MAX_PAIRS + 1];
     uint8_t outputs[ARC_MAX_PAIRS + 1][ARC_MAX_CELLS];
+    uint64_t shown[ARC_MAX_PAIRS * ARC_MAX_LINE_CELLS]; /* room for line.c to work in */
 } arc_task;
 
 /* A function of the setting, the rule, the density, the index and the attempt. After false, another
