@@ -1,7 +1,6 @@
 """Cellular automata on CPU vectors and CUDA. docs/python.md is the manual."""
 
 from . import _capi, _nvrtc, ants
-from ._batches import step, trajectory
 from ._dataset import Dataset
 from ._known import KnownPattern, common_name, known_patterns
 from ._library import DeviceError, UnsupportedError
@@ -9,6 +8,7 @@ from ._options import Device, devices
 from ._pattern import Pattern
 from ._samples import Samples
 from ._search import Census, Kind, search
+from ._step import step, trajectory
 from ._world import Region, Stability, World
 
 __all__ = [

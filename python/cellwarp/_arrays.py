@@ -28,6 +28,23 @@ class Arrays:
     def stream(self, gpu: int) -> int:
         return 0
 
+    def is_capturing(self, gpu: int) -> bool:
+        """Whether `stream` is being recorded in a CUDA graph."""
+        return False
+
+    def is_writable(self, array: Any) -> bool:
+        return False
+
+    def mark_written(self, array: Any) -> None:
+        pass
+
+    def new_seed(self, like: Any) -> Any:
+        return int(np.random.randint(2**63, dtype=np.int64))
+
+    def seed_on_gpu(self, seed: Any) -> Any:
+        """As 64 bits that a kernel can read; None if it must come by way of the host."""
+        return None
+
     def reshape(self, array: Any, shape: tuple[int, ...]) -> Any:
         return self.module(array).reshape(array, shape)
 
@@ -52,6 +69,9 @@ class NumPy(Arrays):
 
     def module(self, array: Any) -> Any:
         return np
+
+    def is_writable(self, array: Any) -> bool:
+        return bool(array.flags.writeable)
 
     def view(self, array: Any) -> View:
         dtype = array.dtype
@@ -94,6 +114,22 @@ class PyTorch(Arrays):
     def stream(self, gpu: int) -> int:
         return int(self._torch.cuda.current_stream(gpu).cuda_stream)
 
+    def is_capturing(self, gpu: int) -> bool:
+        return bool(self._torch.cuda.is_current_stream_capturing())
+
+    def is_writable(self, array: Any) -> bool:
+        return not array.requires_grad
+
+    def mark_written(self, array: Any) -> None:
+        if not array.is_inference():
+            self._torch.autograd.graph.increment_version(array)
+
+    def new_seed(self, like: Any) -> Any:
+        return self._torch.randint(2**63 - 1, (), device=like.device)
+
+    def seed_on_gpu(self, seed: Any) -> Any:
+        return seed.long()
+
     def allocate(self, like: Any, view: View, shape: tuple[int, ...]) -> tuple[Any, int]:
         result = like.new_empty(shape)
         return result, result.data_ptr()
@@ -125,6 +161,17 @@ class CuPy(Arrays):
         with self._cupy.cuda.Device(gpu):
             return int(self._cupy.cuda.get_current_stream().ptr)
 
+    def is_capturing(self, gpu: int) -> bool:
+        with self._cupy.cuda.Device(gpu):
+            return bool(self._cupy.cuda.get_current_stream().is_capturing())
+
+    def is_writable(self, array: Any) -> bool:
+        return True
+
+    def seed_on_gpu(self, seed: Any) -> Any:
+        with seed.device:
+            return seed.astype(np.int64, copy=False)
+
     def reshape(self, array: Any, shape: tuple[int, ...]) -> Any:
         with array.device:
             return array.reshape(shape)
@@ -154,12 +201,6 @@ class Jax(Arrays):
         return self._jax.numpy
 
     def view(self, array: Any) -> View:
-        if isinstance(array, self._jax.core.Tracer):
-            raise TypeError(
-                "cellwarp needs an array's values, which jax.jit, vmap and grad hide: call it "
-                "outside them, or use jax.pure_callback(lambda cells: cellwarp.step("
-                "numpy.asarray(cells)), jax.ShapeDtypeStruct(cells.shape, cells.dtype), cells)"
-            )
         if len(array.devices()) != 1:
             raise ValueError("the array is spread over several devices: step each shard by itself")
         return super().view(array)

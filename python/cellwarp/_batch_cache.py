@@ -19,6 +19,8 @@ Kind = tuple[tuple[str, ...], tuple[int, ...], Optional[str], str, int]
 # no lock for a fork or an interrupt to leave held.
 _idle: dict[Kind, list[Handle]] = {}
 os.register_at_fork(after_in_child=_idle.clear)
+# A CUDA graph holds a batch's kernel and rules, and nothing tells when it is gone.
+_in_graphs: dict[int, Handle] = {}
 
 
 @functools.lru_cache(maxsize=1024)
@@ -45,14 +47,17 @@ def _create(kind: Kind) -> Handle:
     return batch
 
 
-def take(kind: Kind) -> Handle:
+def take(kind: Kind, for_graph: bool = False) -> Handle:
     try:
-        return _idle[kind].pop()
+        batch = _idle[kind].pop()
     except (KeyError, IndexError):
-        pass
-    for stale in list(_idle)[:-_MAX_KINDS]:
-        _idle.pop(stale, None)
-    return _create(kind)
+        # Freeing a batch waits for the GPU, which a capture does not allow.
+        for stale in [] if for_graph else list(_idle)[:-_MAX_KINDS]:
+            _idle.pop(stale, None)
+        batch = _create(kind)
+    if for_graph:
+        _in_graphs[id(batch)] = batch
+    return batch
 
 
 def put_back(kind: Kind, batch: Handle) -> None:

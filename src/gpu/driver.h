@@ -45,6 +45,8 @@ enum {
     X(stream_destroy, cuStreamDestroy_v2, (void *stream))                                          \
     X(stream_wait, cuStreamSynchronize, (void *stream))                                            \
     X(stream_follow, cuStreamWaitEvent, (void *stream, void *event, unsigned flags))               \
+    X(stream_capture, cuStreamIsCapturing, (void *stream, int *status))                            \
+    X(swap_capture_mode, cuThreadExchangeStreamCaptureMode, (int *mode))                           \
     X(event_create, cuEventCreate, (void **event, unsigned flags))                                 \
     X(event_destroy, cuEventDestroy_v2, (void *event))                                             \
     X(event_record, cuEventRecord, (void *event, void *stream))                                    \

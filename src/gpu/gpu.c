@@ -138,6 +138,18 @@ bool gpu_holds(gpu *gpu, gpu_address address) {
            type == DRIVER_MEMORY_ON_DEVICE && device == gpu->device;
 }
 
+bool gpu_is_capturing(gpu *gpu) {
+    int status = 0;
+    return !CALL(gpu, stream_capture, gpu->stream, &status) && status;
+}
+
+int gpu_swap_capture_mode(int mode) {
+    const driver *driver;
+    if (driver_get(&driver, NULL) == CW_OK)
+        driver->swap_capture_mode(&mode);
+    return mode;
+}
+
 cw_status gpu_set_mark(gpu *gpu, gpu_mark *mark, cw_error *error) {
     int result = *mark ? 0 : CALL(gpu, event_create, mark, DRIVER_EVENT_WITHOUT_TIMING);
     return driver_check(result ?: CALL(gpu, event_record, *mark, gpu->stream), "order its streams",

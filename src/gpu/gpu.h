@@ -36,6 +36,15 @@ void *gpu_swap_stream(gpu *gpu, void *stream);
 /* True if the byte at `address` is in this device's memory. */
 bool gpu_holds(gpu *gpu, gpu_address address);
 
+/* True if the stream's work is being recorded in a CUDA graph, and not run. */
+bool gpu_is_capturing(gpu *gpu);
+/* While any stream is captured, CUDA lets a thread allocate and wait only in the relaxed mode. This
+ * sets the calling thread's, and returns the one before, to be put back. */
+enum {
+    GPU_CAPTURE_RELAXED = 2
+};
+int gpu_swap_capture_mode(int mode);
+
 /* A point in the work, which later work can follow on any stream. It starts as NULL. */
 typedef void *gpu_mark;
 cw_status gpu_set_mark(gpu *gpu, gpu_mark *mark, cw_error *error);

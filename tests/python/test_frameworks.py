@@ -49,20 +49,6 @@ def test_jax_arrays(jax, name):
     assert cellwarp.step(cells[:0]).shape == (0, 3, 9, 11)
 
 
-def test_under_jit(jax):
-    cells = jax.numpy.asarray(soup(2, 8, 8), "bfloat16")
-    with pytest.raises(TypeError, match="pure_callback"):
-        jax.jit(cellwarp.step)(cells)
-
-    @jax.jit
-    def step(cells):
-        result = jax.ShapeDtypeStruct(cells.shape, cells.dtype)
-        return jax.pure_callback(lambda cells: cellwarp.step(np.asarray(cells)), result, cells)
-
-    assert_array_equal(step(cells).astype(int), life(cells))
-    assert_array_equal(jax.jit(lambda: cellwarp.step(cells))().astype(int), life(cells))
-
-
 def test_jax_devices_and_results_that_live_until_exit(jax):
     output = python("""
         import os

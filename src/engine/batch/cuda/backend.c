@@ -30,7 +30,7 @@ static cw_status upload_rules(cuda_batch *batch, cw_error *error) {
     return status;
 }
 
-static cw_status create(batch_engine *engine, cw_error *error) {
+static cw_status set_up(batch_engine *engine, cw_error *error) {
     cuda_batch *batch = (cuda_batch *)engine;
     TRY(gpu_open(engine->setup->device_index, &batch->gpu, error));
     TRY(batch_plan_make(engine->setup, gpu_limits_of(batch->gpu), &batch->plan, error));
@@ -38,6 +38,13 @@ static cw_status create(batch_engine *engine, cw_error *error) {
     if (batch->plan.method >= BY_FORMS)
         return upload(batch, batch->plan.tables.words, batch->plan.tables.word_count, error);
     return batch->plan.method >= BY_MASKS ? upload_rules(batch, error) : CW_OK;
+}
+
+static cw_status create(batch_engine *engine, cw_error *error) {
+    const int mode = gpu_swap_capture_mode(GPU_CAPTURE_RELAXED);
+    const cw_status status = set_up(engine, error);
+    gpu_swap_capture_mode(mode);
+    return status;
 }
 
 static void destroy(batch_engine *engine) {
@@ -112,7 +119,9 @@ static cw_status step_on_device(cuda_batch *batch, const cw_batch_job *given, pr
         cuda_batch_free_staging(batch);
     }
     void *own_stream = gpu_swap_stream(batch->gpu, given->stream);
+    const int mode = gpu_swap_capture_mode(GPU_CAPTURE_RELAXED);
     cw_status status = cuda_batch_queue(batch, &job, error);
+    gpu_swap_capture_mode(mode);
     cw_status waited = job.unchecked ? CW_OK : gpu_wait(batch->gpu, status ? NULL : error);
     gpu_swap_stream(batch->gpu, own_stream);
     batch->left_work_queued |= job.unchecked;

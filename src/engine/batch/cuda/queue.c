@@ -189,17 +189,36 @@ static int64_t worlds_per_group(const cuda_batch *batch, const device_job *job, 
     return ceil_div(job->count, ceil_div(job->count, MAX(worlds, 1)));
 }
 
+static cw_status queue_groups(cuda_batch *batch, const device_job *job, int64_t group,
+                              cw_error *error) {
+    for (int64_t first = 0; first < job->count; first += group)
+        TRY(queue_group(batch, job, first, MIN(group, job->count - first), error));
+    return CW_OK;
+}
+
+/* A graph may be replayed at any time, beside other work, so it allocates scratch of its own. */
+static cw_status queue_in_graph(cuda_batch *batch, const device_job *job, int64_t group,
+                                int64_t bytes, cw_error *error) {
+    const int device = batch->base.setup->device_index;
+    void *kept = batch->scratch, *stream = current_stream(batch);
+    TRY(cuda_batch_check_memory(batch, (double)bytes, error));
+    cw_status status = cw_cuda_allocate(device, (size_t)bytes, stream, &batch->scratch, error);
+    status = status ?: queue_groups(batch, job, group, error);
+    cw_cuda_free(device, batch->scratch, stream);
+    batch->scratch = kept;
+    return status;
+}
+
 cw_status cuda_batch_queue(cuda_batch *batch, const device_job *job, cw_error *error) {
     TRY(load_kernel(batch, job->type, error));
     int64_t scratch = cuda_batch_scratch_bytes(batch, job);
     int64_t group = worlds_per_group(batch, job, scratch);
-    if (scratch)
-        TRY(take_scratch(batch, group * scratch, error));
-    cw_status status = CW_OK;
-    for (int64_t first = 0; status == CW_OK && first < job->count; first += group)
-        status = queue_group(batch, job, first, MIN(group, job->count - first), error);
     if (!scratch)
-        return status;
+        return queue_groups(batch, job, group, error);
+    if (gpu_is_capturing(batch->gpu))
+        return queue_in_graph(batch, job, group, group * scratch, error);
+    TRY(take_scratch(batch, group * scratch, error));
+    cw_status status = queue_groups(batch, job, group, error);
     cw_status marked = gpu_set_mark(batch->gpu, &batch->scratch_used, status ? NULL : error);
     return status ?: marked;
 }
