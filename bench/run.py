@@ -7,6 +7,7 @@ from pathlib import Path
 import algebra_tables
 import ant_tables
 import batch_tables
+import compiled_tables
 import dataset_tables
 import family_tables
 import frame_tables
@@ -37,6 +38,7 @@ TABLES: dict[str, Callable[[Bench], None]] = {
     "batches": batch_tables.batches,
     "step": batch_tables.step_on_cpu,
     "step-cuda": batch_tables.step_on_cuda,
+    "step-compiled": compiled_tables.step_compiled,
     "plane": plane_tables.plane,
     "algebra": algebra_tables.algebra,
     "info": info_tables.info,

@@ -8,14 +8,14 @@ from cax.cs.life import Life
 from flax import nnx
 
 
-def prepare(cells: Any, generations: int) -> Callable[[], Any]:
-    """A call that steps the cells on the CPU. They are already in CAX's type and layout."""
-    cpu = jax.devices("cpu")[0]
-    with jax.default_device(cpu):
+def prepare(cells: Any, generations: int, platform: str = "cpu") -> Callable[[], Any]:
+    """A call that steps the cells. They are already in CAX's type and layout."""
+    device = jax.devices(platform)[0]
+    with jax.default_device(device):
         birth, survival = Life.birth_survival_from_string("B3/S23")
         life = Life(birth=birth, survival=survival, rngs=nnx.Rngs(0))
     structure, weights = nnx.split(life)
-    arguments = jax.device_put((weights, cells[..., None].astype("float32")), cpu)
+    arguments = jax.device_put((weights, cells[..., None].astype("float32")), device)
     # Compiled ahead, so that no timed call traces again or walks the module.
     step = jax.jit(
         lambda weights, state: nnx.merge(structure, weights)(state, num_steps=generations)

@@ -1,13 +1,15 @@
-"""Runs the examples of docs/python.md. A block that imports a missing library is skipped."""
+"""Runs the examples of docs/python.md and docs/training.md. One that imports a missing library is
+skipped."""
 
 import doctest
 import re
 from pathlib import Path
 
 import pytest
-from helpers import ROOT, program
+from helpers import ROOT, program, python
 
-BLOCKS = re.findall(r"^```pycon\n(.*?)^```", (ROOT / "docs/python.md").read_text(), re.M | re.S)
+PAGES = "".join((ROOT / "docs" / name).read_text() for name in ("python.md", "training.md"))
+BLOCKS = re.findall(r"^```pycon\n(.*?)^```", PAGES, re.M | re.S)
 
 
 @pytest.mark.parametrize("block", BLOCKS, ids=range(len(BLOCKS)))
@@ -30,3 +32,10 @@ def test_the_readme_feeds_a_pytorch_loop():
     names = {}
     exec(re.search(r"^```python\n(.*?)^```", readme, re.M | re.S)[1], names)
     assert names["before"].shape == names["after"].shape == (1000 % 64, 32, 32)
+
+
+def test_a_network_learns_the_rules_that_it_is_shown():
+    pytest.importorskip("torch")
+    output = python((ROOT / "examples/predict_rule.py").read_text())
+    network, copying = map(float, re.findall(r"([\d.]+)%", output))
+    assert network > 90 and network > copying + 20
