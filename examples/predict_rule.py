@@ -12,6 +12,7 @@ from torch import nn
 import cellwarp
 
 STEPS = 400
+SPLIT = "train=0.8,test=0.2"  # of the rules
 
 
 def rule_signs(rule: str) -> list[float]:
@@ -26,7 +27,7 @@ def tensors(batch: dict[str, Any]) -> tuple[torch.Tensor, torch.Tensor, torch.Te
 
 def samples(part: str) -> cellwarp.Samples:
     return cellwarp.Samples(
-        16, random_rules=True, split="0.2", part=part, density=(0.1, 0.9), batch_size=32
+        16, random_rules=True, split=SPLIT, part=part, density=(0.1, 0.9), batch_size=32
     )
 
 
