@@ -18,7 +18,7 @@ void outputs_add_frame_options(options *options, outputs *outputs) {
     const option rows[] = {
         {"frames", 0, "FILE", &option_path, (void *)&outputs->frames,
          "save the frames, which are the start and every K-th state after it, as .gif, .mp4, .npy "
-         "or NAME-%06d.png"},
+         "or NAME-%06d.png; in 1D also as a space-time diagram, NAME.png"},
         {"stats", 0, "FILE", &option_path, (void *)&outputs->stats,
          "save a CSV row for each frame: generation, population and bbox; - is standard output; "
          "FILE.png is a plot of the population"},

@@ -6,6 +6,8 @@
 #include <strings.h>
 #include <sys/stat.h>
 
+#include <cellwarp/batch.h>
+
 #include "base/counts.h"
 #include "report.h"
 
@@ -142,7 +144,8 @@ void start_add_options(options *options, start_options *given) {
 
     const option rows[] = {
         {"rule", 0, "RULE", &option_text, (void *)&start->world.rule,
-         "such as B36/S23, HighLife, Life:T64,64 or FILE.rule (default: the file's, or B3/S23)"},
+         "such as B36/S23, HighLife, Life:T64,64, Rule110 or FILE.rule (default: the file's, or "
+         "B3/S23)"},
         {"size", 0, "WxH[xD]", &option_size, &start->world,
          "a bounded world of this size, or N cells along each axis; none is the unbounded plane "
          "(default: the file's, or none)"},
@@ -177,6 +180,17 @@ void start_add_options(options *options, start_options *given) {
     compute_add_options(options, &given->compute);
 }
 
+/* Such a rule starts from a single cell. One that is misspelt counts too, so that its fault is
+ * told.
+ */
+static bool is_line_rule(const start_options *given) {
+    const char *rule = given->start.world.rule;
+    cw_rule_info info;
+    cw_rule_info_init(&info, sizeof info);
+    return rule && (cw_rule_describe_in(rule, given->rule_path.text, &info, NULL) != CW_OK ||
+                    info.dimensions == 1);
+}
+
 int start_check(const options *options, start_options *given) {
     world_start *start = &given->start;
     start->file = options->operand_count > 0 ? options->operands[0] : NULL;
@@ -194,6 +208,12 @@ int start_check(const options *options, start_options *given) {
     if (start->soup_id && (start->file || has_soup || region_list_has_soup(&given->regions)))
         return report_usage(options->command,
                             "--soup-id gives the cells, so it takes no pattern and no other soup");
+    if (!start->file && !start->soup_id && !has_soup && is_line_rule(given)) {
+        has_soup = true;
+        start->soup.density = 1;
+        start->soup.shape = CW_SHAPE_RECT;
+        start->soup.width = start->soup.height = 1;
+    }
     if (!start->file && !start->soup_id && !has_soup && start->world.noise == 0 &&
         given->regions.count == 0)
         return report_usage(options->command,

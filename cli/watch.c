@@ -20,6 +20,7 @@ static const char examples[] =
     "  cellwarp watch --size 300x160 --edges wrap --soup 0.35 --braille --palette activity\n"
     "  cellwarp watch --size 16384x16384 --soup 0.35 --speed max -g 1e5 --exit\n"
     "  cellwarp watch --rule 3D4,5/5 --size 32x32x32 --soup 0.2 --speed 5\n"
+    "  cellwarp watch --rule Rule110 --size 80 --edges wrap --soup 0.5\n"
     "  Press ? for the keys, and q to quit.\n";
 
 enum {

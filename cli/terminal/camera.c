@@ -113,6 +113,8 @@ cw_view camera_view(const camera *camera, const simulation_facts *facts) {
     box->depth = 1;
     box->x = (int64_t)floor(camera->x) - box->width / 2;
     box->y = (int64_t)floor(camera->y) - box->height / 2;
+    if (facts->is_line) /* the newest row must not be cut */
+        box->height = MAX(pixels.height / camera->scale, 1);
     box->z = camera->solid ? spot_of(camera->layer, camera->zoom) : 0;
     return view;
 }
@@ -155,9 +157,11 @@ cw_status camera_draw(const camera *camera, const simulation_facts *facts, const
     } else if (style.upright && facts->bounded) {
         cw_box spots = spots_of(&facts->extent, camera->zoom);
         canvas->world.x = (spots.x - frame->box.x) * camera->scale;
-        canvas->world.y = (spots.y - frame->box.y) * camera->scale;
         canvas->world.width = spots.width * camera->scale;
-        canvas->world.height = spots.height * camera->scale;
+        if (!facts->is_line) {
+            canvas->world.y = (spots.y - frame->box.y) * camera->scale;
+            canvas->world.height = spots.height * camera->scale;
+        }
     }
     return CW_OK;
 }

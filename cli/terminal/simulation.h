@@ -9,6 +9,7 @@
 typedef struct simulation_facts {
     bool bounded;
     cw_box extent;         /* if bounded */
+    bool is_line;          /* its frames are a history, which fills any height */
     bool leaps;            /* a step of twice the size may cost no more */
     bool arrived;          /* the last step ended at the generation that the user asked for */
     double stepped;        /* generations since the start, roughly */

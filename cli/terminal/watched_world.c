@@ -7,6 +7,7 @@
 #include "base/big.h"
 #include "base/counts.h"
 #include "base/file.h"
+#include "base/numbers.h"
 #include "record/summary.h"
 #include "signals.h"
 
@@ -16,12 +17,16 @@ static cw_status read_generation(const watched_world *watched, mp_int *to, cw_er
 
 /* The old world goes only once the new one stands. */
 static cw_status replace_world(watched_world *watched, const world_start *start, cw_error *error) {
-    cw_world *world;
+    cw_world *world, *past = NULL;
     TRY(start_make_world(start, &world, error));
     cw_status status = start_fill_world(start, world, error);
+    if (status == CW_OK && describe_world(world).dimensions == 1)
+        status = cw_world_clone(world, &past, error);
     cw_world_free(status == CW_OK ? watched->world : world);
     if (status != CW_OK)
         return status;
+    cw_world_free(watched->past);
+    watched->past = past;
     watched->world = world;
     watched->arrived = watched->passed_goal = false;
     mp_zero(&watched->stepped);
@@ -45,6 +50,8 @@ cw_status watched_world_open(watched_world *watched, const world_start *start, c
 
 void watched_world_close(watched_world *watched) {
     cw_world_free(watched->world);
+    cw_world_free(watched->past);
+    spacetime_free(&watched->history);
     mp_clear_multi(&watched->stepped, &watched->first_generation, &watched->goal, &watched->count,
                    NULL);
 }
@@ -80,6 +87,47 @@ static cw_status step_to_frame(void *self, double generations, const cw_view *vi
     return status;
 }
 
+/* Steps the past again, so that the history is whole wherever the view has moved to. */
+static cw_status draw_history(watched_world *watched, const cw_view *line, const char *now,
+                              cw_error *error) {
+    mp_int *lag = &watched->count, then;
+    TRY(big_check(mp_init(&then), error));
+    const mp_err result = mp_read_radix(&then, describe_world(watched->past).generation_text, 10)
+                              ?: mp_read_radix(lag, now, 10) ?: mp_sub(lag, &then, lag);
+    mp_clear(&then);
+    TRY(big_check(result, error));
+    const uint64_t shown = MIN(big_capped(lag), (uint64_t)watched->history.rows - 1);
+    TRY(cw_world_step(watched->past, big_capped(lag) - shown, error));
+    cw_world *replay;
+    cw_status status = cw_world_clone(watched->past, &replay, error);
+    for (uint64_t row = 0; row < shown && status == CW_OK; row++) {
+        const cw_frame *frame;
+        status = cw_world_step_to_frame(replay, row > 0, line, &frame, error)
+                     ?: spacetime_add(&watched->history, frame, error);
+    }
+    cw_world_free(replay);
+    return status;
+}
+
+/* A row for each generation, with the newest below the others. */
+static cw_status step_to_history(void *self, double generations, const cw_view *view,
+                                 const cw_frame **frame, cw_error *error) {
+    watched_world *watched = self;
+    if (!view->box.width)
+        return step_to_frame(self, generations, view, frame, error);
+    cw_view line = *view;
+    line.box.y = 0;
+    line.box.height = 1;
+    TRY(step_to_frame(self, generations, &line, frame, error));
+    line.census = false;
+    spacetime_free(&watched->history);
+    watched->history.rows = view->box.height;
+    TRY(draw_history(watched, &line, (*frame)->generation_text, error));
+    TRY(spacetime_add(&watched->history, *frame, error));
+    *frame = &watched->history.frame;
+    return CW_OK;
+}
+
 static void describe(void *self, simulation_facts *facts) {
     const watched_world *watched = self;
     cw_world_info info = describe_world(watched->world);
@@ -87,6 +135,7 @@ static void describe(void *self, simulation_facts *facts) {
     *facts = (simulation_facts){
         .bounded = info.bounded,
         .extent = info.extent,
+        .is_line = info.dimensions == 1,
         .leaps = leaps,
         .arrived = watched->arrived,
         .stepped = big_roughly(&watched->stepped),
@@ -133,5 +182,8 @@ static cw_status save(void *self, const char *path, cw_error *error) {
 }
 
 simulation watched_world_simulation(watched_world *watched) {
-    return (simulation){watched, step_to_frame, describe, fit_view, reseed, save, &watched->bar};
+    return (simulation){watched,      watched->past ? step_to_history : step_to_frame,
+                        describe,     fit_view,
+                        reseed,       save,
+                        &watched->bar};
 }

@@ -5,10 +5,13 @@
 #include <tommath.h>
 
 #include "record/replay.h"
+#include "render/spacetime.h"
 #include "terminal/simulation.h"
 
 typedef struct watched_world {
     cw_world *world;
+    cw_world *past; /* in 1D, the world at the top row of the view; else NULL */
+    spacetime history;
     mp_int stepped; /* since the start or the last reseed */
     mp_int first_generation;
     world_start start;

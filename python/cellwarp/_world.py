@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 _Engine = Literal["auto", "dense", "reference", "sparse", "hashlife"]
 _States = POINTER(c_uint8)
 _LONGEST_APGCODE = 1 << 16
+_NOTEBOOK_GENERATIONS = 100
 # What is given counts against a file, also if it is 0 or empty.
 _OVERRIDES = {
     "size": c.CW_OVERRIDE_SIZE,
@@ -89,14 +90,19 @@ def _box(numbers: Sequence[int]) -> c.cw_box:
     return make(c.cw_box, **{"depth": 1, **dict(zip(names.split(), numbers))})
 
 
+def _line_box(numbers: Sequence[int]) -> c.cw_box:
+    """In 1D a box may also be (x, width)."""
+    return _box((numbers[0], 0, numbers[1], 1) if len(numbers) == 2 else numbers)
+
+
 def _path(path: FilePath) -> bytes:
     return text("the path", os.fsencode(path))
 
 
 def _states(cells: ArrayLike) -> NDArray[np.uint8]:
     given = np.asarray(cells)
-    if given.ndim not in (2, 3):
-        raise ValueError(f"cells must be shaped (H, W) or (D, H, W), not {given.shape}")
+    if given.ndim not in (1, 2, 3):
+        raise ValueError(f"cells must be shaped (W,), (H, W) or (D, H, W), not {given.shape}")
     if given.dtype.kind not in "biuf":
         raise TypeError(f"cells must be bools, integers or floats, not {given.dtype}")
     with np.errstate(invalid="ignore"):
@@ -109,6 +115,8 @@ def _states(cells: ArrayLike) -> NDArray[np.uint8]:
 def _size_fields(size: Any) -> dict[str, Any]:
     if isinstance(size, str) and size == "none":
         return {}
+    if isinstance(size, tuple) and len(size) == 1:
+        return size_fields((*size, 1))
     if isinstance(size, Integral):
         return {"side": size_fields([int(size)] * 2)["width"]}
     return size_fields(size)
@@ -309,8 +317,13 @@ class World:
         self._call(c.cw_world_record, options)
 
     def draw(self, path: FilePath, generations: int = 0, **look: Unpack[Look]) -> None:
-        """Writes a .png of the world as it is, or as it will be after so many generations."""
-        self._call(c.cw_world_record, record_options("picture", path, look, generations))
+        """Writes a .png of the world as it is, or as it will be after so many generations.
+
+        In 1D it is the space-time diagram of those generations.
+        """
+        is_diagram = self.dimensions == 1 and os.fsdecode(path).lower().endswith(".png")
+        options = record_options("frames" if is_diagram else "picture", path, look, generations)
+        self._call(c.cw_world_record, options)
 
     def plot(
         self, path: FilePath, generations: int, *, every: int = 1, colours: Colours | None = None
@@ -325,7 +338,7 @@ class World:
         """The true states in `box`; by default all of each bounded side, and else `bbox`."""
         with self._turn() as info:
             if box is not None:
-                area = _box(box)
+                area = _line_box(box) if info.dimensions == 1 else _box(box)
             else:
                 area = info.extent if info.bounded else _box(self.bbox or (0, 0, 0, 0))
                 if info.extent.width:
@@ -334,8 +347,9 @@ class World:
                     area.y, area.height = info.extent.y, info.extent.height
             if area.width * area.height * area.depth >= 2**63:
                 raise MemoryError(f"{area.width} by {area.height} cells do not fit in an array")
-            flat = info.dimensions == 2 and area.depth == 1
-            states = np.empty((area.depth, area.height, area.width)[flat:], np.uint8)
+            flat = info.dimensions < 3 and area.depth == 1
+            line = flat and info.dimensions == 1 and area.height == 1
+            states = np.empty((area.depth, area.height, area.width)[flat + line :], np.uint8)
             if states.size:
                 self._call(c.cw_world_read_cells, area, states.ctypes.data_as(_States))
             return states
@@ -351,9 +365,8 @@ class World:
         elif len(corner) != len(size):
             raise ValueError(f"corner needs {len(size)} numbers, not {corner!r}")
         if states.size:
-            self._call(
-                c.cw_world_write_cells, _box((*corner, *size)), states.ctypes.data_as(_States)
-            )
+            area = _line_box((*corner, *size))
+            self._call(c.cw_world_write_cells, area, states.ctypes.data_as(_States))
 
     @property
     def rule(self) -> str:
@@ -370,9 +383,11 @@ class World:
 
     @property
     def size(self) -> tuple[int, ...] | None:
-        """(width, height[, depth]), or None for the plane. A tube's unbounded side is 0."""
+        """(width[, height[, depth]]), or None if unbounded. A tube's unbounded side is 0."""
         with self._turn() as info:
             box = info.extent
+            if info.dimensions == 1:
+                return (box.width,) if info.bounded else None
             return (box.width, box.height, box.depth)[: info.dimensions] if box.depth else None
 
     @property
@@ -412,5 +427,8 @@ class World:
     def _repr_png_(self) -> bytes:
         with tempfile.TemporaryDirectory() as folder:
             picture = Path(folder, "world.png")
-            self.save(picture)
+            if self.dimensions == 1:
+                self.draw(picture, _NOTEBOOK_GENERATIONS)
+            else:
+                self.save(picture)
             return picture.read_bytes()

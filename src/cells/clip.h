@@ -15,7 +15,7 @@ typedef struct clip {
     int64_t left, top, front;
     int64_t right, bottom, back; /* just outside */
     int64_t cells_outside;       /* stops at PATTERN_MAX_NUMBER */
-    bool has_other_layers;
+    bool has_other_layers, has_other_rows;
 } clip;
 
 clip clip_to_world(const topology *topology, const run_sink *sink);
@@ -32,6 +32,7 @@ static inline cw_status clip_put(clip *clip, cell_run run, cw_error *error) {
     if (inside < run.length) {
         clip->cells_outside = MIN(clip->cells_outside + run.length - inside, PATTERN_MAX_NUMBER);
         clip->has_other_layers |= !in_a_layer;
+        clip->has_other_rows |= !in_a_row;
     }
     /* After one cell outside, the load is lost, and only the count matters. */
     return clip->cells_outside ? CW_OK : clip->sink->put(clip->sink->context, &run, error);

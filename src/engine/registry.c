@@ -12,6 +12,7 @@ const engine engine_registry[] = {
     {CW_ENGINE_DENSE, &cpu_device, ON_GRID(dense_cpu)},
     {CW_ENGINE_DENSE, &cpu_device, ON_GRID(dense_cpu_3d)},
     {CW_ENGINE_DENSE, &cpu_device, ON_GRID(dense_cpu_ltl)},
+    {CW_ENGINE_DENSE, &cpu_device, ON_GRID(dense_cpu_line)},
     {CW_ENGINE_DENSE, &cuda_device, ON_GRID(dense_cuda)},
     {CW_ENGINE_DENSE, &cuda_device, ON_GRID(dense_cuda_3d)},
     {CW_ENGINE_DENSE, &cuda_device, ON_GRID(dense_cuda_ltl)},

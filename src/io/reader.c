@@ -120,7 +120,11 @@ static cw_status send_runs(const pattern *pattern, const run_sink *sink, cw_erro
         reader->format == &rle_reader && rle_has_missed_table(&reader->input, &reader->heading);
     TRY(input_finish(&reader->input, error));
     if (clip.has_other_layers && to.rule->dimensions < 3)
-        return FAIL(error, CW_ERROR_INPUT, "the pattern is 3D, but %s is a 2D rule",
+        return FAIL(error, CW_ERROR_INPUT, "the pattern is 3D, but %s is a %dD rule",
+                    BRIEF(to.rule->name), to.rule->dimensions);
+    if (clip.has_other_rows && to.rule->dimensions == 1)
+        return FAIL(error, CW_ERROR_INPUT,
+                    "the pattern has more than one row, or lies off y = 0, but %s is a 1D rule",
                     BRIEF(to.rule->name));
     return clip_finish(&clip, error);
 }

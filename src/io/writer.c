@@ -46,7 +46,7 @@ static cw_status choose_format(const char *path, const rule *rule, const format 
                     "cannot write %s: the name must end in .rle, .cells, .lif, .mc, .rle3 or .npy, "
                     "with or without .gz, or in .png",
                     path);
-    if (found->dimensions && found->dimensions != dimensions)
+    if (found->dimensions && found->dimensions != (dimensions == 3 ? 3 : 2))
         return FAIL(error, CW_ERROR_UNSUPPORTED,
                     "cannot write %s: the world is %dD, and %s holds %dD patterns; use %s or .npy",
                     path, dimensions, found->extension, found->dimensions, native->extension);

@@ -100,12 +100,20 @@ static cw_status write_cells(output_file *output, const cw_frame *frame, cw_erro
 }
 
 static cw_status encode(frame_file *file, const cw_frame *frame, cw_error *error) {
+    if (file->diagram.rows) {
+        TRY(spacetime_add(&file->diagram, frame, error));
+        frame = &file->diagram.frame;
+    }
     if (frame_format_plays(file->format))
         TRY(draw_shifted(frame, &file->style, file->is_shifted ? file->shift : NULL, &file->picture,
                          error));
     switch (file->format) {
     case FRAMES_ONE_PNG:
         return png_write_frame(file->output, frame, &file->style, error);
+    case FRAMES_DIAGRAM:
+        return file->added + 1 < file->frame_count
+                   ? CW_OK
+                   : png_write_frame(file->output, frame, &file->style, error);
     case FRAMES_SERIES:
         return series_add(&file->series, file->added, frame, &file->style, error);
     case FRAMES_GIF:
@@ -134,6 +142,7 @@ static void free_encoders(frame_file *file) {
     cw_gif_free(file->gif);
     video_free(file->video);
     cw_picture_free(file->picture);
+    spacetime_free(&file->diagram);
     file->gif = NULL;
     file->video = NULL;
     file->picture = NULL;

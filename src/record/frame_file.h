@@ -7,6 +7,7 @@
 
 #include "record/track.h"
 #include "render/series.h"
+#include "render/spacetime.h"
 #include "render/video.h"
 
 /* What is shown, and how. All zero is the default for each. */
@@ -46,6 +47,7 @@ typedef enum frame_format {
     FRAMES_VIDEO,
     FRAMES_SERIES,
     FRAMES_ONE_PNG,
+    FRAMES_DIAGRAM, /* all frames of a 1D world, in one PNG */
 } frame_format;
 
 static inline bool frame_format_plays(frame_format format) {
@@ -69,10 +71,11 @@ typedef struct frame_file {
     track track;
     uint64_t every; /* generations from frame to frame, if there is a track */
 
-    /* framing.h sets these three. */
+    /* framing.h sets these four. */
     cw_view view; /* at the start of the track */
     cw_style style;
-    double memory; /* that its pictures take at most */
+    double memory;     /* that its pictures take at most */
+    spacetime diagram; /* without rows, unless it draws the run of a 1D world */
 
     uint64_t added;
     bool is_shifted;

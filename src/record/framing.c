@@ -16,6 +16,10 @@ enum {
     LEAST_MARGIN = 3,
     LEAST_CHOSEN_GRID_SCALE = 8,
     MAX_ASPECT = 3,
+    /* In spots, before a space-time diagram zooms out. */
+    MAX_DIAGRAM_WIDTH = 8192,
+    MAX_DIAGRAM_ROWS = 16384,
+    LEAST_SCROLLING_ROWS = 32,
 };
 
 static int64_t spot_of(int64_t cell, int zoom) {
@@ -120,19 +124,23 @@ cw_status area_add_tracked(area *all, const cw_census *stats, const track *track
 
 cw_status display_check(const display_options *display, cw_world *world, cw_error *error) {
     const cw_world_info info = describe_world(world);
-    if (display->palette == CW_PALETTE_ACTIVITY && info.dimensions == 3)
+    if (display->palette == CW_PALETTE_ACTIVITY && info.dimensions != 2)
         return FAIL(error, CW_ERROR_UNSUPPORTED,
                     "--palette activity is for 2D worlds; use plain or states");
-    if (display->framing == CW_FRAMING_FOLLOW && info.dimensions == 3)
+    if (display->framing == CW_FRAMING_FOLLOW && info.dimensions != 2)
         return FAIL(error, CW_ERROR_UNSUPPORTED, "only a pattern in a 2D world can be followed");
+    if (display->loop && info.dimensions == 1)
+        return FAIL(
+            error, CW_ERROR_UNSUPPORTED,
+            "a 1D world is drawn as its history, which makes no loop; give a count of generations");
     if (display->colours && display->palette == CW_PALETTE_ACTIVITY)
         return FAIL(error, CW_ERROR_ARGUMENT, "the activity palette has colours of its own");
     TRY(scheme_read(display->colours, &(scheme){0}, error));
     if (!display->has_slice)
         return CW_OK;
     if (info.dimensions != 3)
-        return FAIL(error, CW_ERROR_ARGUMENT, "--slice needs a 3D world, but %s is 2D",
-                    BRIEF(info.rule));
+        return FAIL(error, CW_ERROR_ARGUMENT, "--slice needs a 3D world, but %s is %dD",
+                    BRIEF(info.rule), info.dimensions);
     int64_t first = info.extent.z, last = first + info.extent.depth - 1;
     if (display->slice < first || display->slice > last)
         return FAIL(error, CW_ERROR_ARGUMENT,
@@ -154,6 +162,10 @@ static cw_box cover(const cw_world_info *world, area area, const display_options
                     area.last[0] - area.first[0] + 1,
                     area.last[1] - area.first[1] + 1,
                     1};
+    if (world->dimensions == 1) {
+        spots.y = 0;
+        spots.height = 1;
+    }
     if (world->dimensions == 3) {
         int64_t first = display->has_slice ? display->slice : world->extent.z;
         int64_t last = display->has_slice ? first : first + world->extent.depth - 1;
@@ -163,7 +175,21 @@ static cw_box cover(const cw_world_info *world, area area, const display_options
     return spots;
 }
 
-static bool fits_picture(const cw_box *spots) {
+/* A PNG holds the whole run of a 1D world, and the pictures of an animation scroll through it. */
+static spacetime plan_diagram(const frame_file *file) {
+    const uint64_t last = MIN(file->frame_count - 1, (uint64_t)REACH);
+    const int time_zoom = file->format == FRAMES_DIAGRAM ? MIN(file->view.zoom, 63) : 0;
+    const int64_t rows = (int64_t)(last >> time_zoom) + 1;
+    const int64_t shown = MAX(LEAST_SCROLLING_ROWS, file->view.box.width / 2);
+    return (spacetime){file->format == FRAMES_DIAGRAM ? rows : MIN(rows, shown), time_zoom,
+                       .added = 0};
+}
+
+static bool fits_picture(const frame_file *file) {
+    const cw_box *spots = &file->view.box;
+    if (file->format == FRAMES_DIAGRAM)
+        return spots->width && spots->width <= MAX_DIAGRAM_WIDTH &&
+               plan_diagram(file).rows <= MAX_DIAGRAM_ROWS;
     int64_t longest = MAX(MAX(spots->width, spots->height), spots->depth);
     return spots->width &&
            longest <= (spots->depth > 1 ? CW_PICTURE_SPOTS_3D : CW_PICTURE_SPOTS_2D);
@@ -180,7 +206,8 @@ static cw_status check_array(const cw_box *cells, cw_error *error) {
 
 static cw_status measure(cw_world *world, const frame_file *file, picture_layout *layout,
                          cw_error *error) {
-    const cw_view *view = &file->view;
+    cw_view drawn = file->view, *view = &drawn;
+    drawn.box.height = file->diagram.rows ?: drawn.box.height;
     if (world)
         return cw_world_measure_picture(world, view, &file->style, &layout->width, &layout->height,
                                         error);
@@ -208,7 +235,7 @@ static cw_status settle_scale(cw_world *world, frame_file *file, cw_error *error
     TRY(measure(world, file, &layout, error));
     if (box->depth > 1 || file->display->scale)
         return CW_OK;
-    int scale = (int)(layout.height / box->height);
+    int scale = (int)(layout.height / (file->diagram.rows ?: box->height));
     /* A video's pixels share a colour in pairs, so an even scale keeps the cells sharp. */
     if (file->format == FRAMES_VIDEO && MAX(layout.width, layout.height) <= CW_PICTURE_SPOTS_2D / 2)
         scale = (int)round_up(scale, 2);
@@ -295,14 +322,20 @@ cw_status framing_choose(cw_world *world, area area, frame_file *file, cw_error 
     cw_view_init(view, sizeof *view);
     view->zoom = draws ? file->display->zoom : 0;
     view->box = cover(&info, area, file->display, view->zoom);
-    while (draws && !file->display->scale && !fits_picture(&view->box))
+    while (draws && !file->display->scale && !fits_picture(file))
         view->box = cover(&info, area, file->display, ++view->zoom);
     if (view->zoom && view->box.width && track_moves(&file->track)) {
         view->box.width++; /* it moves by whole spots, so it lags by up to one */
         view->box.height++;
     }
-    return name_file(
-        file, draws ? choose_style(world, file, error) : check_array(&view->box, error), error);
+    if (draws && info.dimensions == 1 && file->format != FRAMES_ONE_PNG)
+        file->diagram = plan_diagram(file);
+    TRY(name_file(file, draws ? choose_style(world, file, error) : check_array(&view->box, error),
+                  error));
+    if (file->diagram.rows)
+        file->memory += (double)file->diagram.rows *
+                        (double)spacetime_row_bytes(view->box.width, view->zoom, info.states);
+    return CW_OK;
 }
 
 bool framing_is_fixed(cw_world *world, const display_options *display) {

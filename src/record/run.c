@@ -216,6 +216,8 @@ static cw_status record(pass *first, cw_error *error) {
     if (!outputs->display.loop)
         run->recorder.frames.frame_count =
             outputs_count_frames(outputs, run->replay.generations.digits);
+    if (run->until_stable && run->recorder.frames.diagram.rows)
+        TRY(framing_show_all(run->replay.world, &run->recorder.frames, error));
     if (outputs->frames)
         return framing_is_fixed(run->replay.world, &outputs->display) && !chooses_subject(run)
                    ? take_frames(first, error)
@@ -236,7 +238,12 @@ static cw_status check_frames(recorded_run *run, cw_error *error) {
                     frames->path);
     const display_options *display = frames->display;
     frames->every = run->outputs.every.capped ?: 1;
-    frames->is_composed = frame_format_plays(frames->format) &&
+    const bool is_line = describe_world(replay->world).dimensions == 1;
+    if (is_line && frames->format == FRAMES_SERIES && !strchr(basename(frames->path), '%'))
+        frames->format = FRAMES_DIAGRAM;
+    if (is_line && run->until_stable && frames->format != FRAMES_SERIES)
+        frames->frame_count = 1; /* until the end is known */
+    frames->is_composed = frame_format_plays(frames->format) && !is_line &&
                           (display->loop || display->framing == CW_FRAMING_FOLLOW ||
                            (!framing_is_fixed(replay->world, display) && !display->scale));
     /* On the plane, the frames show at least the start. */

@@ -34,7 +34,7 @@ static cw_status choose_colouring(const cw_frame *frame, bool has_activity, cw_p
     else
         *chosen = COLOURING_PLAIN;
 
-    if (*chosen == COLOURING_ACTIVITY && frame->dimensions == 3)
+    if (*chosen == COLOURING_ACTIVITY && frame->dimensions != 2)
         return FAIL(error, CW_ERROR_ARGUMENT, "the activity palette is for 2D worlds only");
     if (*chosen == COLOURING_ACTIVITY && !has_activity)
         return FAIL(error, CW_ERROR_ARGUMENT,

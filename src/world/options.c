@@ -103,6 +103,7 @@ static cw_status override_topology(const cw_world_options *options, const rule *
 static void flatten(const char *suffix, topology *topology) {
     if (topology_is_plane(topology) || (suffix && !strchr(suffix, ',')))
         topology->height = 1;
+    topology->wraps = false;
 }
 
 static cw_status check_line(const cw_world_options *options, const rule *rule,

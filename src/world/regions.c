@@ -49,8 +49,8 @@ static cw_status settle_rule(const rule_sources *sources, const char *text, cons
     TRY(rule_parse_from(sources, text, strlen(text), parsed, error));
     const rule *rule = *parsed;
     if (rule->dimensions != 2)
-        return FAIL(error, CW_ERROR_ARGUMENT, "its rule %s is 3D, but the world is 2D",
-                    BRIEF(rule->name));
+        return FAIL(error, CW_ERROR_ARGUMENT, "its rule %s is %dD, but the world is 2D",
+                    BRIEF(rule->name), rule->dimensions);
     if (rule->states != of_world->states)
         return FAIL(error, CW_ERROR_ARGUMENT,
                     "its rule %s has %d states, but the world's rule %s has %d; all rules of a "

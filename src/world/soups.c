@@ -43,6 +43,11 @@ static cw_status import_soup(cw_world *world, soup_fill soup, cw_error *error) {
 static cw_status fill_plane(cw_world *world, const cw_soup_options *options, cw_error *error) {
     if (options->only_regions)
         return CW_OK; /* the plane has none */
+    const bool is_line = world->setup.rule->dimensions == 1;
+    if (is_line && (options->scatter || options->shape != CW_SHAPE_RECT))
+        return FAIL(error, CW_ERROR_ARGUMENT,
+                    "a soup on the unbounded line is one stretch of cells: give --shape rect:Wx1, "
+                    "or bound the world with --size W");
     if (options->scatter)
         return FAIL(error, CW_ERROR_ARGUMENT,
                     "copies are scattered over a bounded world only: give --size WxH");
@@ -52,7 +57,7 @@ static cw_status fill_plane(cw_world *world, const cw_soup_options *options, cw_
                     "a soup in an unbounded world needs a shape with a size: give --shape "
                     "rect:WxH, circle:R or image:FILE, or bound the world with --size WxH");
     figure_setting setting = {{.width = TOPOLOGY_MAX_SIDE, .height = TOPOLOGY_MAX_SIDE, .depth = 1},
-                              2,
+                              world->setup.rule->dimensions,
                               world->setup.max_memory};
     shape shape;
     const soup_fill soup_fill = {

@@ -46,6 +46,8 @@ cw_status world_give_engine(cw_world *world, const cw_world_options *options,
     engine_setup *setup = &world->setup;
     char suffix[TOPOLOGY_NAME_SIZE], *name;
     topology_name(&setup->topology, suffix);
+    if (setup->rule->dimensions == 1 && !setup_is_bounded(setup))
+        *suffix = '\0'; /* the line is that strip anyway */
     if (asprintf(&name, "%s%s", setup->rule->name, suffix) < 0)
         return FAIL_MEMORY(error);
     world->rule_text = name;

@@ -16,9 +16,9 @@ static cw_world_info describe(cw_world *world) {
 
 static cw_status check_world(cw_world *world, cw_error *error) {
     const cw_world_info info = describe(world);
-    if (info.dimensions == 3)
-        return FAIL(error, CW_ERROR_UNSUPPORTED, "rule %.*s is 3D; the page runs 2D rules",
-                    (int)(strrchr(info.rule, ':') - info.rule), info.rule);
+    if (info.dimensions != 2)
+        return FAIL(error, CW_ERROR_UNSUPPORTED, "rule %s is %dD; the page runs 2D rules",
+                    BRIEF(world->setup.rule->name), info.dimensions);
     return CW_OK;
 }
 

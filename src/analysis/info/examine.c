@@ -104,7 +104,7 @@ static void note_start(inquiry *inquiry, const cw_census *census) {
     found->dimensions = inquiry->world->setup.rule->dimensions;
     found->population = keep_text(inquiry, census->population_text);
     const char *size = census->bounds_text ?: found->dimensions == 3 ? "0, 0, 0" : "0, 0";
-    for (int axis = 0; census->bounds_text && axis < found->dimensions; axis++)
+    for (int axis = 0; census->bounds_text && axis < MAX(found->dimensions, 2); axis++)
         size = strchr(size, ' ') + 1;
     found->size = keep_text(inquiry, size);
 }
@@ -300,7 +300,7 @@ static cw_status examine(inquiry *inquiry, cw_error *error) {
     if (inquiry->may_repeat)
         TRY(inquiry->options.may_step ? seek_repeat(inquiry, world, error)
                                       : seek_repeat_in_copy(inquiry, error));
-    if ((found->dx || found->dy) && found->dimensions == 2) {
+    if ((found->dx || found->dy) && found->dimensions < 3) {
         char speed[96];
         cycle_spell_speed(found->period, found->dx, found->dy, speed, sizeof speed);
         found->speed = keep_text(inquiry, speed);

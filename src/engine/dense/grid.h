@@ -80,7 +80,7 @@ typedef struct dense_backend {
 } dense_backend;
 
 extern const dense_backend dense_reference, dense_cpu, dense_cuda, dense_cpu_3d, dense_cuda_3d;
-extern const dense_backend dense_cpu_ltl, dense_cuda_ltl;
+extern const dense_backend dense_cpu_ltl, dense_cuda_ltl, dense_cpu_line;
 
 /* Any back end is an engine through these: of bounded worlds, and of the plane. */
 extern const engine_ops dense_bounded_ops, dense_unbounded_ops;

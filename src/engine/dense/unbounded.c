@@ -31,6 +31,8 @@ typedef struct unbounded_universe {
 
 /* Replacing the grid takes as long as tens of generations on the CPU, and thousands on a GPU. */
 static double usual_margin(const engine *engine, const rule *rule, double width, double height) {
+    if (rule->dimensions == 1)
+        return MAX(16 * TILE_SIDE, width / 4);
     double side = 2 * width * height / MAX(width + height, 1);
     double margin =
         engine->device->is_host ? MAX(TILE_SIDE, MIN(side / 20, 1024)) : MAX(1024, side / 4);
@@ -229,11 +231,22 @@ static cw_status take_stats(universe *base, big_stats *stats, cw_error *error) {
     return CW_OK;
 }
 
+/* The canvas takes a spot for a square, but on a line it is only one cell high. */
+static cw_status capture_loose(unbounded_universe *universe, const window *window, void *capture,
+                               cw_error *error) {
+    TRY(canvas_capture_tiles(&universe->loose, window, capture, error));
+    float *densities = capture;
+    if (window->zoom && universe->base.setup.rule->dimensions == 1)
+        for (int64_t i = 0; i < window->box.width * window->box.height; i++)
+            densities[i] = window_density((double)densities[i], -MIN(window->zoom, 63), 1);
+    return CW_OK;
+}
+
 static cw_status capture(universe *base, const window *window, void *capture, cw_error *error) {
     unbounded_universe *universe = (unbounded_universe *)base;
     dense_grid *grid = universe->grid;
     if (!grid)
-        return canvas_capture_tiles(&universe->loose, window, capture, error);
+        return capture_loose(universe, window, capture, error);
     /* For this call the grid stands where it lies on the plane, so that the spots fall right. */
     const cw_box centred = grid->extent;
     grid->extent.x = universe->x;

@@ -20,8 +20,9 @@ static cw_box room_for_copy(const figure_setting *setting, uint64_t copies) {
     const cw_box *room = &setting->room;
     if (copies == 0)
         return *room;
-    int64_t across = 1;
-    while (across * across * (setting->dimensions == 3 ? across : 1) < (int64_t)copies)
+    int64_t across = setting->dimensions == 1 ? (int64_t)copies : 1;
+    while (setting->dimensions > 1 &&
+           across * across * (setting->dimensions == 3 ? across : 1) < (int64_t)copies)
         across++;
     return (cw_box){.width = MAX(1, room->width / (2 * across)),
                     .height = MAX(1, room->height / (2 * across)),
@@ -83,6 +84,9 @@ cw_status figure_make(const cw_soup_options *options, const figure_setting *sett
                       cw_error *error) {
     cw_box room = room_for_copy(setting, options->scatter);
     *figure = (struct figure){.width = room.width, .height = room.height, .depth = room.depth};
+    if (setting->dimensions == 1 && options->shape != CW_SHAPE_ALL &&
+        (options->shape != CW_SHAPE_RECT || options->height > 1 || options->depth > 1))
+        return FAIL(error, CW_ERROR_ARGUMENT, "a shape in a 1D world is all, or rect:Wx1");
     switch (options->shape) {
     case CW_SHAPE_ALL:
         return CW_OK;

@@ -18,7 +18,7 @@ enum {
 typedef struct array_layout {
     char kind; /* NumPy's letter: 'b', 'u', 'i' or 'f' */
     int item_size;
-    bool big_endian, fortran_order;
+    bool big_endian, fortran_order, is_line;
 } array_layout;
 
 typedef struct checkpoint_layout {

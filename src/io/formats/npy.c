@@ -57,14 +57,16 @@ static cw_status read_shape(const char *value, heading *heading, cw_error *error
     }
     if (*at != ')')
         return refuse_header(error);
-    if (count < 2 || count > 3 || !in_range)
-        return FAIL(error, CW_ERROR_INPUT,
-                    "the array has the shape %.*s; a world is (H, W) or (D, H, W), with sides from "
-                    "1 to %d",
-                    (int)MIN(at + 1 - value, 80), value, TOPOLOGY_MAX_SIDE);
+    if (count < 1 || count > 3 || !in_range)
+        return FAIL(
+            error, CW_ERROR_INPUT,
+            "the array has the shape %.*s; a world is (W,), (H, W) or (D, H, W), with sides from "
+            "1 to %d",
+            (int)MIN(at + 1 - value, 80), value, TOPOLOGY_MAX_SIDE);
     heading->is_3d = count == 3;
     heading->width = sides[count - 1];
-    heading->height = sides[count - 2];
+    heading->array.is_line = count == 1;
+    heading->height = count == 1 ? 1 : sides[count - 2];
     heading->depth = heading->is_3d ? sides[0] : 1;
     heading->world = (topology){.kind = TOPOLOGY_DEAD_EDGES,
                                 .width = heading->width,
@@ -217,6 +219,11 @@ static cw_status send_rows(input *in, const heading *heading, const destination 
 
 static cw_status read_cells(input *in, const heading *heading, const destination *to,
                             cw_error *error) {
+    if (heading->array.is_line && to->rule->dimensions != 1)
+        return FAIL(error, CW_ERROR_INPUT,
+                    "the array has the shape (%" PRId64 ",), which needs a 1D rule, such as "
+                    "--rule Rule110; in 2D a world is (H, W)",
+                    heading->width);
     held_array held = {.bits = rule_planes(to->rule)};
     if (!heading->array.fortran_order)
         return send_rows(in, heading, to, &held, error);

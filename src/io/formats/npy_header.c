@@ -16,7 +16,9 @@ void npy_format_header(const uint64_t *shape, int axes, char header[NPY_HEADER_S
     char *at = stpcpy(header + PREFIX_SIZE, "{'descr': '|u1', 'fortran_order': False, 'shape': (");
     for (int i = 0; i < axes; i++)
         at += snprintf(at, (size_t)(end - at), "%" PRIu64 "%s", shape[i],
-                       i + 1 < axes ? ", " : "), }");
+                       i + 1 < axes ? ", "
+                       : i          ? "), }"
+                                    : ",), }");
     memset(at, ' ', (size_t)(end - at));
     *end = '\n';
 }
@@ -27,7 +29,8 @@ cw_status npy_write_header(output_file *file, uint64_t frames, const cw_box *box
     int axes = frames > 0;
     if (dimensions == 3)
         shape[axes++] = (uint64_t)box->depth;
-    shape[axes++] = (uint64_t)box->height;
+    if (dimensions > 1)
+        shape[axes++] = (uint64_t)box->height;
     shape[axes++] = (uint64_t)box->width;
     char header[NPY_HEADER_SIZE];
     npy_format_header(shape, axes, header);

@@ -88,7 +88,10 @@ cw_status scan_keep_rule(const char *text, size_t length, heading *heading, cw_e
 
 bool scan_has_long_rule(const char *line) {
     for (const char *at = line; at - line < HEADING_LINE_SIZE && !ends_line(at); at++)
-        if ((*at == 'R' || *at == 'r') && is_digit(at[1]) && at[1 + strspn(at + 1, DIGITS)] == ',')
+        if (((*at == 'R' || *at == 'r') && is_digit(at[1]) &&
+             at[1 + strspn(at + 1, DIGITS)] == ',') ||
+            ((strncasecmp(at, "rule", 4) == 0 || strncasecmp(at, "code", 4) == 0) &&
+             is_digit(at[4])))
             return true;
     return false;
 }

@@ -87,7 +87,8 @@ cw_status scan_rule(const input *in, const char *value, heading *heading, cw_err
 /* Makes `length` bytes the heading's rule, with room for HEADING_LINE_SIZE more. */
 cw_status scan_keep_rule(const char *text, size_t length, heading *heading, cw_error *error);
 
-/* Whether the line may have a rule such as "R5,C2,...", whose name can be very long. */
+/* Whether the line may have a rule such as "R5,C2,..." or "Rule12...", whose name can be very long.
+ */
 bool scan_has_long_rule(const char *line);
 /* Refuses `length` bytes from `line` if they are too many for a header. */
 cw_status scan_check_length(const input *in, const char *line, size_t length, cw_error *error);
