@@ -14,7 +14,7 @@ static const char *const TYPE_NAMES[] = {"uint8",   "int8",     "int16",   "int3
                                          "float16", "bfloat16", "float32", "float64", "bit"};
 
 enum {
-    NAME_SIZE = 24
+    NAME_SIZE = 32
 };
 
 /* The reference checks 16 worlds, or as few as 2 if they would take more updates than this. */
@@ -59,6 +59,7 @@ static cw_status read_settings(settings settings, trial *trial, cw_error *error)
     job->count = (uint64_t)MAX(1, setting_number(settings, "count", 4096));
     job->generations = (uint64_t)setting_number(settings, "generations", 256);
     job->frames = (uint64_t)MAX(1, setting_number(settings, "frames", 1));
+    job->noise = strtod(setting_text(settings, "noise", "0"), NULL);
     job->on_device = options->device == CW_DEVICE_CUDA && setting_number(settings, "on_device", 1);
     trial->repeats = MAX(1, setting_number(settings, "repeats", 3));
     const char *type = setting_text(settings, "type", "uint8");
@@ -68,7 +69,8 @@ static cw_status read_settings(settings settings, trial *trial, cw_error *error)
     return CW_OK;
 }
 
-static cw_status make_rules(const char *only_rule, trial *trial, cw_error *error) {
+/* Several rules are random Life-like ones, unless `only_rule` has a # for each of the numbers. */
+static cw_status make_rules(const char *only_rule, size_t numbers, trial *trial, cw_error *error) {
     const size_t count = trial->options.rule_count;
     trial->names = calloc(count, NAME_SIZE);
     trial->options.rules = trial->rules = (const char **)calloc(count, sizeof *trial->rules);
@@ -76,7 +78,12 @@ static cw_status make_rules(const char *only_rule, trial *trial, cw_error *error
         return FAIL_MEMORY(error);
     dice dice = {1, 0};
     for (size_t i = 0; i < count; i++) {
-        name_random_rule(&dice, trial->names[i]);
+        const char *mark = strchr(only_rule, '#');
+        if (mark)
+            snprintf(trial->names[i], NAME_SIZE, "%.*s%d%s", (int)(mark - only_rule), only_rule,
+                     (int)(i % numbers), mark + 1);
+        else
+            name_random_rule(&dice, trial->names[i]);
         trial->rules[i] = count > 1 ? trial->names[i] : only_rule;
     }
     return CW_OK;
@@ -148,6 +155,7 @@ static cw_status check_world(const trial *trial, uint64_t world, cw_error *error
     options.rule_count = 1;
     cw_batch_job job = trial->job;
     job.count = 1;
+    job.noise_first_world = world;
     job.on_device = false;
     job.cells = trial->cells + world * trial->world_bytes;
     job.result = trial->expected;
@@ -184,8 +192,10 @@ static cw_status time_and_check(cw_batch *batch, trial *trial, cw_error *error) 
 cw_status measure_batch(settings settings, cw_error *error) {
     trial trial = {0};
     cw_batch *batch = NULL;
-    cw_status status = read_settings(settings, &trial, error)
-                           ?: make_rules(setting_text(settings, "rule", "B3/S23"), &trial, error);
+    cw_status status =
+        read_settings(settings, &trial, error)
+            ?: make_rules(setting_text(settings, "rule", "B3/S23"),
+                          (size_t)MAX(1, setting_number(settings, "numbers", 256)), &trial, error);
     const double start = clock_seconds();
     status = status ?: cw_batch_create(&trial.options, &batch, error);
     trial.create_seconds = clock_seconds() - start;

@@ -36,6 +36,35 @@ def batches(bench: Bench) -> None:
         print_row("cuda", "skipped: no GPU", "")
 
 
+def other_batches(bench: Bench) -> None:
+    line = {"width": 256, "height": 1}
+    tables = {"width": 32, "rules": 1024, "numbers": 1024, "generations": 32}
+    # With how many times fewer cells each gets.
+    works: dict[str, tuple[dict[str, Any], int]] = {
+        "Life, 32x32": ({"width": 32}, 1),
+        "Life, 32x32, noise 0.001": ({"width": 32, "noise": 0.001}, 64),
+        "Rule110, 256 wide": ({**line, "rule": "Rule110"}, 1),
+        "an elementary rule each": ({**line, "rule": "Rule#", "rules": 256}, 1),
+        "a code of 3 colours each": ({**line, "rule": "Code#,K3,R1", "rules": 256}, 16),
+        "a table each: 3 states, von Neumann": ({**tables, "rule": "Random#,K3,NN"}, 16),
+        "a table each: 3 states, Moore": ({**tables, "rule": "Random#,K3,NM"}, 16),
+    }
+
+    def rate(kernel: str, work: dict[str, Any], share: int) -> float:
+        cells = (1 << 30 if kernel == "cuda" else 1 << 24) // share // (8 if bench.quick else 1)
+        count = cells // (work["width"] * work.get("height", work["width"]))
+        return bench.measure("batch", kernel=kernel, count=count, **work)["rate"]
+
+    kernels = ["cpu", *filter(bench.has, ["cuda"])]
+    print_header("Other batches: cell updates a second, on one core or one GPU", "work", *kernels)
+    columns = [
+        bench.interleaved(*(partial(rate, kernel, *work) for work in works.values()))
+        for kernel in kernels
+    ]
+    for name, *rates in zip(works, *columns, strict=True):
+        print_row(name, *map(rate_text, rates))
+
+
 def load(name: str, purpose: str) -> ModuleType | None:
     try:
         return importlib.import_module(name)
@@ -100,6 +129,30 @@ def step_on_cpu(bench: Bench) -> None:
         for name, seconds in zip(types, times, strict=False):
             ratios = [beside(theirs, seconds) for theirs in times[len(ours) :]]
             print_row(shape_text(shape), name, seconds_text(seconds), *ratios)
+
+
+def elementary_on_cpu(bench: Bench) -> None:
+    if not (cellwarp := load_cellwarp(bench)):
+        return
+    import numpy as np
+
+    generations, width = 256, 256
+    cells = np.random.default_rng(0).integers(0, 2, (4096, width), np.uint8)
+    step = partial(cellwarp.step, rule="Rule110", generations=generations, edges="wrap")
+    works = {"cellwarp": (len(cells), partial(step, cells, device="cpu"))}
+    # CellPyLib takes one world at a time, at the same rate however many there are.
+    for name, module, count in (("CAX", "cax", len(cells)), ("CellPyLib", "cellpylib", 1)):
+        if peer := load(f"baselines.{module}_elementary", name):
+            works[name] = count, peer.prepare(cells[:count], 110, generations)
+    expected = step(cells)
+    for name, (count, work) in works.items():
+        found = np.asarray(work()).reshape(count, width)
+        check(np.array_equal(found, expected[:count]), name, cells.shape)
+    times = bench.interleaved(*(partial(least_seconds, work) for _, work in works.values()))
+    title = f"Rule110 from Python: rings of {width} cells for {generations} generations on the CPU"
+    print_header(title, "program", "cell updates a second")
+    for (name, (count, _)), seconds in zip(works.items(), times, strict=True):
+        print_row(name, rate_text(count * width * generations / seconds))
 
 
 def step_on_cuda(bench: Bench) -> None:

@@ -36,6 +36,8 @@ TABLES: dict[str, Callable[[Bench], None]] = {
     "frames": frame_tables.frames,
     "families": family_tables.families,
     "batches": batch_tables.batches,
+    "other-batches": batch_tables.other_batches,
+    "elementary": batch_tables.elementary_on_cpu,
     "step": batch_tables.step_on_cpu,
     "step-cuda": batch_tables.step_on_cuda,
     "step-compiled": compiled_tables.step_compiled,

@@ -12,11 +12,11 @@ typedef struct cw_batch cw_batch;
 typedef struct cw_batch_options {
     size_t struct_size;
     /* Without topologies, and all with the same dimensions and number of states. Several must be
-     * 2D. NULL (default): B3/S23. */
+     * 1D or 2D. NULL (default): B3/S23. */
     const char *const *rules;
     size_t rule_count;
-    int64_t width, height;
-    int64_t depth; /* for a 3D rule; 0 (default) in 2D */
+    int64_t width, height; /* the height is 1 for a 1D rule */
+    int64_t depth;         /* for a 3D rule; 0 (default) in 2D */
     cw_edges edges;
     bool reference; /* use the slow, plain reference engine */
     cw_device device;

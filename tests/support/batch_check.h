@@ -46,6 +46,7 @@ typedef struct batch_case {
     int threads;
     uint64_t max_memory;
     const char *const *rules; /* if not NULL, in place of random ones of the family */
+    double noise;
 } batch_case;
 
 /* A job on the host, and the allocations that hold its arrays. In place, `result` is `cells`. */
@@ -139,6 +140,8 @@ static inline batch_case random_batch_case(dice *dice, int64_t most_cells) {
     test.every = (uint64_t)roll(dice, 1, 3);
     test.spoilt = roll(dice, 0, 7) == 0;
     test.threads = (int)roll(dice, 1, 3);
+    static const double chances[] = {1e-4, 0.01, 0.3, 0.9};
+    test.noise = test.seed % 16 < COUNT_OF(chances) ? chances[test.seed % 16] : 0;
     return test;
 }
 
@@ -250,7 +253,11 @@ static inline bool make_case_arrays(const batch_case *test, batch_arrays *arrays
                                  test->generations,
                                  test->frames,
                                  test->every,
-                                 .rule_of_world = arrays->rule_of_world};
+                                 .rule_of_world = arrays->rule_of_world,
+                                 .noise = test->noise,
+                                 .noise_seed = test->seed,
+                                 .noise_first_world = test->seed % 3,
+                                 .noise_first_generation = test->seed % 2 * UINT32_MAX};
     return spoilt;
 }
 
@@ -265,11 +272,11 @@ static inline void fail_batch_case(const batch_case *test, const char *problem) 
     fail_msg("%s; seed %" PRIu64 ", family %d, %d states, %zu rules%s, %" PRId64
              " worlds of %" PRId64 "x%" PRId64 "x%" PRId64
              ", wraps %d, type %d, layout %d, generations %" PRIu64 " + %" PRIu64
-             " frames every %" PRIu64,
+             " frames every %" PRIu64 ", noise %g",
              problem, test->seed, (int)test->family, test->states, test->rule_count,
              test->numbers_rules ? " by number" : "", test->count, test->width, test->height,
              test->depth, test->wraps, (int)test->type, (int)test->layout, test->generations,
-             test->frames, test->every);
+             test->frames, test->every, test->noise);
 }
 
 /* `step` may be NULL. */

@@ -31,6 +31,9 @@ static inline cw_status step_on_device(cw_batch *batch, const batch_arrays *arra
     void *rules =
         job.rule_of_world ? copy_to_device(job.rule_of_world, job.count * sizeof(uint32_t)) : NULL;
     job.rule_of_world = rules;
+    void *seed_offset = copy_to_device(&(uint64_t){UINT64_MAX / 3}, sizeof(uint64_t));
+    job.noise_seed_offset = seed_offset;
+    job.noise_seed -= UINT64_MAX / 3;
     job.on_device = true;
     job.stream = stream_of(card);
     cw_status status = cw_batch_step(batch, &job, problem);
@@ -40,6 +43,7 @@ static inline cw_status step_on_device(cw_batch *batch, const batch_arrays *arra
         cw_cuda_free(0, job.result, job.stream);
     cw_cuda_free(0, cells, job.stream);
     cw_cuda_free(0, rules, job.stream);
+    cw_cuda_free(0, seed_offset, job.stream);
     return status;
 }
 

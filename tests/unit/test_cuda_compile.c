@@ -83,19 +83,21 @@ static void batch_kernels(void **state) {
         int64_t width, depth;
         cw_cell_type type;
     } cases[] = {
-        {"B3/S23", 1, 32, 1, CW_CELL_UINT8},     {"B2a/S12", 1, 77, 1, CW_CELL_BIT},
-        {"B3/S23", 2, 32, 1, CW_CELL_FLOAT32},   {"B2/S34H", 2, 99, 1, CW_CELL_INT64},
-        {"3D4,5/5", 1, 64, 64, CW_CELL_FLOAT16}, {"0-6/1,3/3/N", 1, 9, 9, CW_CELL_FLOAT64},
+        {"B3/S23", 1, 32, 1, CW_CELL_UINT8},        {"B2a/S12", 1, 77, 1, CW_CELL_BIT},
+        {"B3/S23", 2, 32, 1, CW_CELL_FLOAT32},      {"B2/S34H", 2, 99, 1, CW_CELL_INT64},
+        {"3D4,5/5", 1, 64, 64, CW_CELL_FLOAT16},    {"0-6/1,3/3/N", 1, 9, 9, CW_CELL_FLOAT64},
+        {"Rule30", 1, 77, 1, CW_CELL_UINT8},        {"Rule110", 2, 32, 1, CW_CELL_BIT},
+        {"Code777,K3,R1", 1, 99, 1, CW_CELL_UINT8},
     };
     const gpu_limits limits = {.multiprocessors = 1, .shared_per_block = 65536, .clock_hz = 1e9};
     for (int i = third_of(*(int *)*state); i < case_count(sizeof cases / sizeof *cases); i += 3) {
         const rule *rules[] = {parsed_rule(cases[i].rule), parsed_rule(cases[i].rule)};
-        batch_setup setup = {rules, cases[i].rule_count, cases[i].width, .height = 32,
-                             .depth = cases[i].depth};
+        batch_setup setup = {rules, cases[i].rule_count, cases[i].width,
+                             .height = rules[0]->dimensions == 1 ? 1 : 32, .depth = cases[i].depth};
         batch_plan plan;
         char *source;
         assert_ok(batch_plan_make(&setup, &limits, &plan, &error));
-        assert_ok(batch_plan_source(&plan, cases[i].type, &source, &error));
+        assert_ok(batch_plan_source(&plan, cases[i].type, i % 2, &source, &error));
         compile_and_free(source, *(int *)*state);
         batch_plan_free(&plan);
     }
@@ -144,7 +146,7 @@ static void forms_in_a_batch(void **state) {
     char *source;
     assert_ok(batch_plan_make(&setup, &limits, &plan, &error));
     assert_true(plan.tables.walks && plan.tables.forms.count == 1);
-    assert_ok(batch_plan_source(&plan, CW_CELL_UINT8, &source, &error));
+    assert_ok(batch_plan_source(&plan, CW_CELL_UINT8, false, &source, &error));
     compile_and_free(source, *(int *)*state);
     batch_plan_free(&plan);
     for (size_t i = 1; i < COUNT_OF(rules); i++)
@@ -174,7 +176,7 @@ static void larger_than_life_in_a_batch_and_its_extras(void **state) {
     batch_plan plan = {0};
     char *source;
     assert_ok(batch_plan_make(&setup, &limits, &plan, &error));
-    assert_ok(batch_plan_source(&plan, CW_CELL_UINT8, &source, &error));
+    assert_ok(batch_plan_source(&plan, CW_CELL_UINT8, false, &source, &error));
     compile_and_free(source, *(int *)*state);
     batch_plan_free(&plan);
     assert_ok(ltl_write_extras(rule->states, &source, &error));

@@ -43,7 +43,12 @@ typedef struct batch_backend {
                       cw_error *error);
 } batch_backend;
 
-extern const batch_backend batch_reference, batch_cpu, batch_cpu_ltl, batch_cuda;
+extern const batch_backend batch_reference, batch_cpu, batch_cpu_ltl, batch_cpu_flat, batch_cuda;
+
+/* True for 1D rules, and for a list of tables that is not worth compiling. */
+cw_status batch_suits_cpu_flat(const batch_setup *setup, bool *suits, cw_error *error);
+/* Roughly, of a cell's generation on one core, in an engine of batch_cpu_flat. */
+double batch_cpu_flat_seconds(const batch_engine *engine);
 
 /* Roughly, of a cell's generation on one core, in an engine of batch_cpu_ltl. */
 double batch_cpu_ltl_seconds(const batch_engine *engine);

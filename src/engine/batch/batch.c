@@ -30,7 +30,7 @@ static const double CUDA_RATE = 2e12, COPY_RATE = 8e9, CORE_RATE = 2e10;
 struct cw_batch {
     batch_setup setup;
     const rule **rules;
-    bool needs_reference, has_ltl;
+    bool needs_reference, has_ltl, is_flat;
     double cost, cuda_cost; /* of a cell's generation, in those of Life */
     cw_device device;
     progress progress;
@@ -100,7 +100,8 @@ static cw_status check_rules(cw_batch *batch, bool has_depth, cw_error *error) {
         const rule *rule = batch->rules[i];
         const life_rule *life = life_of(rule);
         TRY(topology_check_rule(&size, rule, error));
-        batch->needs_reference |= !life && !rule_code_runs(rule) && !ltl_rule_of(rule);
+        batch->needs_reference |=
+            rule->dimensions > 1 && !life && !rule_code_runs(rule) && !ltl_rule_of(rule);
         batch->has_ltl |= ltl_rule_of(rule) != NULL;
         lacks_ltl_form |= !has_ltl_form(rule);
         if (rule->dimensions == 3 && count > 1)
@@ -188,10 +189,12 @@ static cw_status weigh_tables(cw_batch *batch, cw_error *error) {
     if (!has_table)
         return CW_OK;
     batch->cost = 0;
-    for (size_t i = 0; i < batch->setup.rule_count && !batch->has_ltl; i++)
+    for (size_t i = 0; i < batch->setup.rule_count && !batch->has_ltl && !batch->is_flat; i++)
         batch->cost = fmax(batch->cost, rule_code_cost(batch->rules[i], batch->setup.isa));
     if (batch->has_ltl)
         batch->cost = CORE_RATE * batch_cpu_ltl_seconds(batch->cpu);
+    if (batch->is_flat)
+        batch->cost = CORE_RATE * batch_cpu_flat_seconds(batch->cpu);
     return batch_cuda_cost(&batch->setup, &batch->cuda_cost, error);
 }
 
@@ -215,7 +218,11 @@ static cw_status set_up(cw_batch *batch, const cw_batch_options *options, cw_err
     batch->device = batch->needs_reference ? CW_DEVICE_CPU : options->device;
     if (batch->device == CW_DEVICE_CUDA)
         return start_cuda(batch, error);
-    const batch_backend *fast = batch->has_ltl ? &batch_cpu_ltl : &batch_cpu;
+    if (!batch->needs_reference)
+        TRY(batch_suits_cpu_flat(&batch->setup, &batch->is_flat, error));
+    const batch_backend *fast = batch->has_ltl   ? &batch_cpu_ltl
+                                : batch->is_flat ? &batch_cpu_flat
+                                                 : &batch_cpu;
     TRY(start_engine(batch->needs_reference ? &batch_reference : fast, &batch->setup, &batch->cpu,
                      error));
     return batch->device == CW_DEVICE_AUTO ? weigh_tables(batch, error) : CW_OK;

@@ -28,9 +28,14 @@ static inline int64_t batch_world_bytes(const batch_setup *setup, cw_cell_type t
            batch_item_bytes(type);
 }
 
+static inline size_t batch_rule_index(const batch_setup *setup, const cw_batch_job *job,
+                                      uint64_t world) {
+    return job->rule_of_world ? job->rule_of_world[world] : world % setup->rule_count;
+}
+
 static inline const rule *batch_rule_of(const batch_setup *setup, const cw_batch_job *job,
                                         uint64_t world) {
-    return setup->rules[job->rule_of_world ? job->rule_of_world[world] : world % setup->rule_count];
+    return setup->rules[batch_rule_index(setup, job, world)];
 }
 
 /* The bits of the item that stands for a state. */

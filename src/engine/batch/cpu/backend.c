@@ -259,7 +259,8 @@ double batch_most_cpu_bytes(int64_t width, int64_t rows, int states, size_t rule
     cpu_choose_isa(&setup.isa, NULL); /* making the batch reports a failure */
     const batch_codes codes = {.count = (uint32_t)MIN(rule_count, GROUP_MAX_WORLDS)};
     const group_plan plan = group_plan_make(&setup, NULL), coded = group_plan_make(&setup, &codes);
-    return MAX(group_bytes(&plan), group_bytes(&coded)) +
+    const double line_bytes = rows == 1 ? 2 * (double)(width + RUN_MAX_CELLS) : 0; /* in 1D */
+    return MAX(MAX(group_bytes(&plan), group_bytes(&coded)), line_bytes) +
            (double)(sizeof(cpu_engine) + rule_count * RULE_BYTES);
 }
 

@@ -18,6 +18,7 @@ enum {
     CODED_MAX_LINES = 32,
     CODED_SIGNAL_VECTORS = CODED_MAX_LINES + 2,
     RUN_MAX_CELLS = 4096,
+    LOOKUP_SLACK = 64,
 };
 
 /* Lines that follow each other, `stride` words apart, and those beyond either end. A whole line
@@ -74,6 +75,27 @@ typedef bool pack_run_fn(cw_cell_type type, const void *items, int64_t count, in
 typedef void unpack_run_fn(cw_cell_type type, run_plane *planes, int64_t count, int states,
                            void *items);
 
+/* A rule as an array. A cell's index has the `cells` that it sees as digits. */
+typedef struct flat_table {
+    const uint8_t *entries; /* LOOKUP_SLACK more are readable */
+    uint32_t size;
+    uint16_t radix;                /* 1 for a sum */
+    uint8_t cells, cells_per_byte; /* the second: how many digits always fit in one */
+} flat_table;
+
+/* Steps `count` cells of a byte each, whose digits lie at `offsets` from them. It may take
+ * LOOKUP_SLACK more, so those must be states too. */
+typedef void look_up_fn(const flat_table *table, const int64_t *offsets, const uint8_t *from,
+                        int64_t count, uint8_t *to);
+
+/* Transposes the 64x64 bits in each lane of 64 vectors. `to` may be `from`. */
+typedef void transpose_fn(const uint64_t *from, uint64_t *to);
+/* Steps a row of vectors in place, each bit of which is another world. It overwrites the vector
+ * after the row. All worlds have the elementary rule `number`, or if that is -1, a bit of each of
+ * the 8 vectors at `masks` has a digit of theirs. */
+typedef void step_slices_fn(uint64_t *cells, int64_t width, bool wraps, int number,
+                            const uint64_t *masks, uint64_t generations);
+
 typedef struct batch_kernels {
     int lanes;
     advance_states_fn *advance_states;
@@ -86,6 +108,9 @@ typedef struct batch_kernels {
     make_polynomial_fn *make_polynomial;
     pack_run_fn *pack_run;
     unpack_run_fn *unpack_run;
+    look_up_fn *look_up;
+    transpose_fn *transpose;
+    step_slices_fn *step_slices;
 } batch_kernels;
 
 DECLARE_PER_ISA(batch_kernels, batch_kernels);

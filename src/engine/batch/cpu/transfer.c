@@ -1,63 +1,16 @@
-/* Between a caller's arrays and a group's lines, a run of cells at a time. A run is as many whole
- * rows of a world as fit, or a piece of a long one. */
+/* Between a caller's arrays and a group's lines. A run lies within one world. */
 #include <string.h>
 
 #include "base/bits.h"
 #include "base/error.h"
 #include "engine/batch/cpu/group.h"
+#include "engine/batch/cpu/runs.h"
 
 #define INLINE static inline __attribute__((always_inline))
 
 enum {
     TINY_WORLD_CELLS = 8 * BAND_LINES /* so that it has one band */
 };
-
-typedef struct run {
-    int64_t line, rows, x, width;
-    int64_t spacing; /* bits from row to row in a run_plane */
-} run;
-
-/* Starts from a run of no rows at the band's first line. False after the last. */
-INLINE bool next_run(const group_plan *plan, cw_cell_type type, int64_t end_line, run *run) {
-    run->x += run->width;
-    if (run->x == plan->setup->width) {
-        run->x = 0;
-        run->line += run->rows;
-    }
-    run->width = MIN(plan->setup->width - run->x, RUN_MAX_CELLS);
-    run->spacing = type == CW_CELL_BIT ? round_up(run->width, 8) : run->width;
-    run->rows = run->x ? 1 : end_line - run->line;
-    if (run->rows * run->spacing > RUN_MAX_CELLS)
-        run->rows = RUN_MAX_CELLS / run->spacing;
-    return run->line < end_line;
-}
-
-INLINE void copy_spaced(size_t size, const uint8_t *from, int64_t from_step, uint8_t *to,
-                        int64_t to_step, int64_t count) {
-#pragma GCC unroll 4
-    for (int64_t i = 0; i < count; i++)
-        memcpy(to + i * to_step, from + i * from_step, size);
-}
-
-/* Copies `count` pieces of `size` bytes. */
-static void copy_pieces(int64_t size, const void *from, int64_t from_step, void *to,
-                        int64_t to_step, int64_t count) {
-#define WITH_CONSTANT(bytes)                                                                       \
-    case bytes:                                                                                    \
-        copy_spaced(bytes, from, from_step, to, to_step, count);                                   \
-        break
-    switch (size) {
-        WITH_CONSTANT(1);
-        WITH_CONSTANT(2);
-        WITH_CONSTANT(4);
-        WITH_CONSTANT(8);
-        WITH_CONSTANT(16);
-        WITH_CONSTANT(32);
-    default:
-        copy_spaced((size_t)size, from, from_step, to, to_step, count);
-    }
-#undef WITH_CONSTANT
-}
 
 /* The run's items without gaps: where they lie, or else copied to `spare`. */
 INLINE const void *find_items(const batch_setup *setup, const cw_batch_job *job, uint64_t world,
@@ -207,7 +160,7 @@ cw_status group_load_band(const group *group, const cw_batch_job *job, int64_t b
     run_plane planes[8];
     const bool loaded = load_tiny_worlds(group, job, planes);
     for (int64_t world = 0; !loaded && world < group->worlds; world++)
-        for (run run = {.line = first}; next_run(plan, job->type, first + lines, &run);) {
+        for (run run = {.line = first}; next_run(plan->setup, job->type, first + lines, &run);) {
             const uint64_t number = group->first_world + (uint64_t)world;
             const void *items = find_items(plan->setup, job, number, &run, spare);
             const bool bits = job->type == CW_CELL_BIT;
@@ -236,7 +189,7 @@ void group_store_band(const group *group, const cw_batch_job *job, int64_t band,
     if (store_tiny_worlds(group, job, generation, planes))
         return;
     for (int64_t world = 0; world < group->worlds; world++)
-        for (run run = {.line = first}; next_run(plan, job->type, first + lines, &run);) {
+        for (run run = {.line = first}; next_run(plan->setup, job->type, first + lines, &run);) {
             const int64_t picture =
                 (int64_t)((group->first_world + (uint64_t)world) * job->frames + frame);
             void *items =

@@ -61,7 +61,8 @@ static void destroy(batch_engine *engine) {
     gpu_staging_free(batch->gpu, &batch->bad);
     gpu_release(batch->gpu, batch->rules);
     for (int type = 0; type < CELL_TYPES; type++)
-        gpu_unload_kernel(batch->gpu, &batch->kernels[type]);
+        for (int noisy = 0; noisy < 2; noisy++)
+            gpu_unload_kernel(batch->gpu, &batch->kernels[type][noisy]);
     batch_plan_free(&batch->plan);
     gpu_close(batch->gpu);
 }
@@ -93,6 +94,9 @@ static cw_status check_arrays(cuda_batch *batch, const device_job *job, cw_error
     if (job->rule_of_world)
         TRY(check_array(batch, "rule_of_world", job->rule_of_world, sizeof(uint32_t), 0,
                         job->count - 1, error));
+    if (job->seed_offset)
+        TRY(check_array(batch, "noise_seed_offset", job->seed_offset, sizeof(uint64_t), 0, 0,
+                        error));
     return CW_OK;
 }
 
@@ -109,16 +113,25 @@ static cw_status step_on_device(cuda_batch *batch, const cw_batch_job *given, pr
         .generations = given->generations,
         .frames = given->frames,
         .every = given->every,
+        .flips = batch_flips_of(setup, given),
+        .seed_offset = (uintptr_t)given->noise_seed_offset,
         .unchecked = given->unchecked,
         .scratch_limit = INT64_MAX,
         .progress = progress,
     };
     TRY(check_arrays(batch, &job, error));
-    if (setup->max_memory) {
-        job.scratch_limit = (int64_t)MIN(setup->max_memory - batch->rule_bytes, INT64_MAX);
-        cuda_batch_free_staging(batch);
-    }
     void *own_stream = gpu_swap_stream(batch->gpu, given->stream);
+    job.is_captured = gpu_is_capturing(batch->gpu);
+    gpu_swap_stream(batch->gpu, own_stream);
+    if (job.is_captured && !job.unchecked)
+        return FAIL(
+            error, CW_ERROR_ARGUMENT,
+            "a CUDA graph cannot wait for the check of the cells, so it needs an unchecked job");
+    if (setup->max_memory)
+        job.scratch_limit = (int64_t)MIN(setup->max_memory - batch->rule_bytes, INT64_MAX);
+    if (setup->max_memory && !job.is_captured)
+        cuda_batch_free_staging(batch);
+    gpu_swap_stream(batch->gpu, given->stream);
     const int mode = gpu_swap_capture_mode(GPU_CAPTURE_RELAXED);
     cw_status status = cuda_batch_queue(batch, &job, error);
     gpu_swap_capture_mode(mode);
@@ -142,8 +155,6 @@ static cw_status step_on_device(cuda_batch *batch, const cw_batch_job *given, pr
 static cw_status step(batch_engine *engine, const cw_batch_job *job, progress *progress,
                       cw_error *error) {
     cuda_batch *batch = (cuda_batch *)engine;
-    if (job->noise > 0)
-        return FAIL(error, CW_ERROR_UNSUPPORTED, "no GPU kernel has noise");
     *(bad_numbers *)batch->bad.on_host = (bad_numbers){0};
     batch->queued_seconds = 0;
     return job->on_device ? step_on_device(batch, job, progress, error)

@@ -3,6 +3,7 @@
 #define ENGINE_BATCH_CUDA_ENGINE_H
 
 #include "engine/batch/cuda/plan.h"
+#include "engine/batch/flips.h"
 #include "engine/batch/items.h"
 
 enum {
@@ -13,7 +14,7 @@ typedef struct cuda_batch {
     batch_engine base;
     gpu *gpu;
     batch_plan plan;
-    gpu_kernel kernels[CELL_TYPES]; /* each compiled on first need */
+    gpu_kernel kernels[CELL_TYPES][2]; /* without and with noise; each compiled on first need */
     gpu_address rules;
     uint64_t rule_bytes;
     gpu_staging bad; /* kernels write a bad_numbers straight to its host side */
@@ -34,12 +35,14 @@ typedef struct device_job {
     const int64_t *strides;
     int64_t first_world, count;
     uint64_t generations, frames, every;
-    bool unchecked;
-    int64_t scratch_limit; /* bytes; one world gets what it needs regardless */
+    batch_flips flips;
+    gpu_address seed_offset;
+    bool unchecked, is_captured; /* in a CUDA graph */
+    int64_t scratch_limit;       /* bytes; one world gets what it needs regardless */
     progress *progress;
 } device_job;
 
-/* The scratch that each world of a job needs; often 0. */
+/* The scratch that each world of a job needs, or each stack in 1D; often 0. */
 int64_t cuda_batch_scratch_bytes(const cuda_batch *batch, const device_job *job);
 /* Refuses `bytes` besides the rules if they exceed max_memory. */
 cw_status cuda_batch_check_memory(const cuda_batch *batch, double bytes, cw_error *error);

@@ -105,6 +105,9 @@ static cw_status send(const transfer *transfer, const piece *piece, gpu_staging 
     part.count = piece->worlds;
     part.generations = piece->first_frame ? job->every : job->generations;
     part.frames = (uint64_t)piece->frames;
+    if (piece->first_frame)
+        part.flips.first_generation +=
+            job->generations + (uint64_t)(piece->first_frame - 1) * job->every;
 
     TRY(fill(transfer, piece, pinned + transfer->cells_offset, error));
     size_t bytes = (size_t)(piece->worlds * transfer->world_bytes);
@@ -211,6 +214,7 @@ cw_status cuda_batch_step_host(cuda_batch *batch, const cw_batch_job *job, progr
                       .generations = job->generations,
                       .frames = job->frames,
                       .every = job->every,
+                      .flips = batch_flips_of(setup, job),
                       .progress = progress},
     };
     transfer.on_device.strides = transfer.packed_strides;

@@ -104,6 +104,11 @@ inline place find_place(const batch_launch &launch) {
     if (in_core(column, left, tiling.x) && in_core(layer, near, tiling.z))
         at.kept = rows_between(max(down * STRIP_ROWS, tiling.y.halo) - row,
                                min(tiling.y.halo + tiling.y.core, tiling.y.size - top) - row);
+    if constexpr (IS_1D) {
+        const long long worlds_left = launch.world_count - (long long)at.world * STRIP_ROWS;
+        at.inside = worlds_left < STRIP_ROWS ? low_bits(int(worlds_left)) : at.inside;
+        at.kept &= at.inside;
+    }
 
     const int west = within_tile(column - 1, tiling.x, wraps);
     const int east = within_tile(column + 1, tiling.x, wraps);

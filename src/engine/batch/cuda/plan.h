@@ -16,14 +16,17 @@ enum {
 typedef struct batch_plan {
     rule_method method;
     circuit circuit;     /* of the methods that have one */
-    batch_tables tables; /* BY_FORMS and BY_COUNTS */
+    batch_tables tables; /* from BY_FORMS on */
     int states, planes;
+    int stack;                 /* the worlds that count as one below: STRIP_ROWS in 1D, else 1 */
+    int range, only_rule;      /* in 1D; the number of the only rule if it is elementary, or -1 */
     int threads, shared_bytes; /* of a block */
     batch_tiling tiling;
     int64_t tiles_per_world;
     int halo_generations;   /* the most that one launch can step; 0 if tiles are whole worlds */
     int64_t packed_bytes;   /* of a world between launches */
     double strip_seconds;   /* that a generation of a strip takes the whole device */
+    double draw_seconds;    /* likewise, a draw of noise for each of its rows */
     int64_t strips_to_fill; /* the device */
 } batch_plan;
 
@@ -33,7 +36,7 @@ cw_status batch_plan_make(const batch_setup *setup, const gpu_limits *limits, ba
 void batch_plan_free(batch_plan *plan);
 
 /* The caller frees the source, whose kernel is step_batch. */
-cw_status batch_plan_source(const batch_plan *plan, cw_cell_type type, char **source,
+cw_status batch_plan_source(const batch_plan *plan, cw_cell_type type, bool noisy, char **source,
                             cw_error *error);
 
 #endif

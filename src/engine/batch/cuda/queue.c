@@ -22,7 +22,9 @@ static double frame_seconds(const device_job *job) {
 
 /* Of a strip, with its share of the frames. */
 static double generation_seconds(const cuda_batch *batch, const device_job *job) {
+    const double draws = (double)MAX(STRIP_CELLS >> job->flips.noise.width_log2, 1);
     return batch->plan.strip_seconds +
+           (batch_has_flips(&job->flips) ? draws * batch->plan.draw_seconds : 0) +
            (job->frames > 1 ? frame_seconds(job) / (double)job->every : 0);
 }
 
@@ -85,12 +87,16 @@ static cw_status take_scratch(cuda_batch *batch, int64_t bytes, cw_error *error)
     return CW_OK;
 }
 
-static cw_status load_kernel(cuda_batch *batch, cw_cell_type type, cw_error *error) {
-    gpu_kernel *kernel = &batch->kernels[type];
+static gpu_kernel *kernel_of(cuda_batch *batch, const device_job *job) {
+    return &batch->kernels[job->type][batch_has_flips(&job->flips)];
+}
+
+static cw_status load_kernel(cuda_batch *batch, const device_job *job, cw_error *error) {
+    gpu_kernel *kernel = kernel_of(batch, job);
     if (kernel->module)
         return CW_OK;
     char *source;
-    TRY(batch_plan_source(&batch->plan, type, &source, error));
+    TRY(batch_plan_source(&batch->plan, job->type, batch_has_flips(&job->flips), &source, error));
     cw_status status = gpu_load_kernel(batch->gpu, source, "step_batch", batch->plan.threads,
                                        batch->plan.shared_bytes, kernel, error);
     free(source);
@@ -116,10 +122,18 @@ static batch_launch describe(const cuda_batch *batch, const device_job *job) {
         .result_world = frame * (int64_t)job->frames,
         .reads_vectors = rows_are_vectors && job->cells % (uint64_t)VECTOR_BYTES == 0,
         .writes_vectors = rows_are_vectors && job->result % (uint64_t)VECTOR_BYTES == 0,
+        .flips = job->flips.noise,
+        .seed_offset = job->seed_offset,
     };
     for (int axis = 0; axis < AXIS_COUNT; axis++) {
         int64_t stride = launch.strides[axis] = job->strides[axis];
         launch.reads_vectors &= axis == AXIS_ITEM ? stride == 1 : stride * size % VECTOR_BYTES == 0;
+    }
+    if (batch->plan.stack > 1) {
+        launch.strides[AXIS_ROW] = launch.strides[AXIS_WORLD];
+        launch.strides[AXIS_WORLD] *= batch->plan.stack;
+        launch.result_row = launch.result_world;
+        launch.result_world *= batch->plan.stack;
     }
     return launch;
 }
@@ -137,19 +151,22 @@ static cw_status pace(cuda_batch *batch, const device_job *job, double seconds, 
 }
 
 static cw_status queue_group(cuda_batch *batch, const device_job *job, int64_t first, int64_t count,
-                             cw_error *error) {
+                             const void *scratch, cw_error *error) {
     const batch_plan *plan = &batch->plan;
-    int64_t size = batch_item_bytes(job->type), tiles = count * plan->tiles_per_world;
+    int64_t size = batch_item_bytes(job->type), stacks = ceil_div(count, plan->stack);
+    int64_t tiles = stacks * plan->tiles_per_world;
     batch_launch launch = describe(batch, job);
     launch.tile_count = (unsigned)tiles;
+    launch.world_count = count;
+    launch.first_world = job->flips.first_world + (uint64_t)(job->first_world + first);
     launch.cells = job->cells + (uint64_t)(first * job->strides[AXIS_WORLD] * size);
-    launch.result = job->result + (uint64_t)(first * launch.result_world * size);
+    launch.result = job->result + (uint64_t)(first / plan->stack * launch.result_world * size);
     launch.first_rule = (unsigned)((job->first_world + first) % launch.rule_count);
     if (job->rule_of_world)
         launch.rule_of_world = job->rule_of_world + (uint64_t)first * sizeof(uint32_t);
 
     uint64_t stride = generations_per_launch(batch, job), last = last_generation(job);
-    uint64_t other_half = plan->halo_generations ? (uint64_t)(count * plan->packed_bytes) : 0;
+    uint64_t other_half = plan->halo_generations ? (uint64_t)(stacks * plan->packed_bytes) : 0;
     for (uint64_t done = 0, written = 0, turn = 0; written < job->frames; turn++) {
         uint64_t generations = !turn && packs_first(batch) ? 0 : MIN(stride, last - done),
                  frames = 0;
@@ -160,12 +177,12 @@ static cw_status queue_group(cuda_batch *batch, const device_job *job, int64_t f
         launch.frames = (int)frames;
         launch.until_frame = frames ? (int)until_frame : 0;
         launch.every = frames > 1 ? (int)job->every : 0;
+        launch.first_generation = job->flips.first_generation + done;
         done += generations;
         written += frames;
         launch.packed_from = launch.packed_to;
-        launch.packed_to =
-            written < job->frames ? (uintptr_t)batch->scratch + turn % 2 * other_half : 0;
-        TRY(gpu_launch(batch->gpu, &batch->kernels[job->type],
+        launch.packed_to = written < job->frames ? (uintptr_t)scratch + turn % 2 * other_half : 0;
+        TRY(gpu_launch(batch->gpu, kernel_of(batch, job),
                        (int)ceil_div(tiles, plan->tiling.tiles_per_block), false, &launch, error));
         launch.result += frames * (uint64_t)(launch.result_frame * size);
 
@@ -176,49 +193,50 @@ static cw_status queue_group(cuda_batch *batch, const device_job *job, int64_t f
     return CW_OK;
 }
 
-static int64_t worlds_per_group(const cuda_batch *batch, const device_job *job, int64_t scratch) {
+static int64_t stacks_per_group(const cuda_batch *batch, const device_job *job, int64_t scratch) {
     const batch_plan *plan = &batch->plan;
+    const int64_t all = ceil_div(job->count, plan->stack);
     double generations = (double)MIN(generations_per_launch(batch, job), last_generation(job));
     double seconds = (generations * generation_seconds(batch, job) + 2 * frame_seconds(job)) *
                      (double)(plan->tiles_per_world * plan->tiling.strips_per_tile);
-    int64_t worlds = MIN((int64_t)(LAUNCH_SECONDS / seconds), job->count);
-    worlds = MIN(worlds, MAX_LAUNCH_TILES / plan->tiles_per_world);
+    int64_t stacks = MIN((int64_t)(LAUNCH_SECONDS / seconds), all);
+    stacks = MIN(stacks, MAX_LAUNCH_TILES / plan->stack / plan->tiles_per_world);
     if (scratch)
-        worlds = MIN(worlds, MIN(job->scratch_limit, MAX_SCRATCH_BYTES) / scratch);
+        stacks = MIN(stacks, MIN(job->scratch_limit, MAX_SCRATCH_BYTES) / scratch);
     /* Even groups, as a small last one would leave most of the device idle. */
-    return ceil_div(job->count, ceil_div(job->count, MAX(worlds, 1)));
+    return ceil_div(all, ceil_div(all, MAX(stacks, 1)));
 }
 
-static cw_status queue_groups(cuda_batch *batch, const device_job *job, int64_t group,
-                              cw_error *error) {
+static cw_status queue_groups(cuda_batch *batch, const device_job *job, int64_t stacks,
+                              const void *scratch, cw_error *error) {
+    const int64_t group = stacks * batch->plan.stack;
     for (int64_t first = 0; first < job->count; first += group)
-        TRY(queue_group(batch, job, first, MIN(group, job->count - first), error));
+        TRY(queue_group(batch, job, first, MIN(group, job->count - first), scratch, error));
     return CW_OK;
 }
 
-/* A graph may be replayed at any time, beside other work, so it allocates scratch of its own. */
-static cw_status queue_in_graph(cuda_batch *batch, const device_job *job, int64_t group,
+/* A graph may be replayed at any time and on any stream, so it allocates scratch of its own. */
+static cw_status capture_groups(cuda_batch *batch, const device_job *job, int64_t stacks,
                                 int64_t bytes, cw_error *error) {
     const int device = batch->base.setup->device_index;
-    void *kept = batch->scratch, *stream = current_stream(batch);
+    void *scratch;
     TRY(cuda_batch_check_memory(batch, (double)bytes, error));
-    cw_status status = cw_cuda_allocate(device, (size_t)bytes, stream, &batch->scratch, error);
-    status = status ?: queue_groups(batch, job, group, error);
-    cw_cuda_free(device, batch->scratch, stream);
-    batch->scratch = kept;
+    TRY(cw_cuda_allocate(device, (size_t)bytes, current_stream(batch), &scratch, error));
+    const cw_status status = queue_groups(batch, job, stacks, scratch, error);
+    cw_cuda_free(device, scratch, current_stream(batch));
     return status;
 }
 
 cw_status cuda_batch_queue(cuda_batch *batch, const device_job *job, cw_error *error) {
-    TRY(load_kernel(batch, job->type, error));
+    TRY(load_kernel(batch, job, error));
     int64_t scratch = cuda_batch_scratch_bytes(batch, job);
-    int64_t group = worlds_per_group(batch, job, scratch);
+    int64_t stacks = stacks_per_group(batch, job, scratch);
     if (!scratch)
-        return queue_groups(batch, job, group, error);
-    if (gpu_is_capturing(batch->gpu))
-        return queue_in_graph(batch, job, group, group * scratch, error);
-    TRY(take_scratch(batch, group * scratch, error));
-    cw_status status = queue_groups(batch, job, group, error);
+        return queue_groups(batch, job, stacks, NULL, error);
+    if (job->is_captured)
+        return capture_groups(batch, job, stacks, stacks * scratch, error);
+    TRY(take_scratch(batch, stacks * scratch, error));
+    cw_status status = queue_groups(batch, job, stacks, batch->scratch, error);
     cw_status marked = gpu_set_mark(batch->gpu, &batch->scratch_used, status ? NULL : error);
     return status ?: marked;
 }

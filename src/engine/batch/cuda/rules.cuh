@@ -33,6 +33,33 @@ inline word choose(word condition, word if_set, word if_clear) {
     return (condition & if_set) | (~condition & if_clear);
 }
 
+/* A number that is no state, in an array that goes unchecked, must not lead out of a table. */
+inline void clear_bad_states(states &cell) {
+    word too_high = ~0u;
+    UNROLL
+    for (int plane = 0; plane < PLANES; plane++) {
+        too_high = STATES >> plane & 1 ? too_high & cell[plane] : too_high | cell[plane];
+    }
+    UNROLL
+    for (int plane = 0; plane < PLANES && STATES < 1 << PLANES; plane++) {
+        cell[plane] &= ~too_high;
+    }
+}
+
+/* Rule 0 stands in for one that is not in the list. */
+inline unsigned rule_index(const batch_launch &launch, unsigned world) {
+    unsigned index = 0;
+    if (launch.rule_of_world)
+        index = ((const unsigned *)launch.rule_of_world)[world];
+    else if (METHOD >= BY_MASKS && launch.rule_count > 1)
+        index = (launch.first_rule + world) % launch.rule_count;
+    if (index < launch.rule_count)
+        return index;
+    if (launch.bad)
+        ((bad_numbers *)launch.bad)->rule = 1;
+    return 0;
+}
+
 /* The rule of one world, where each has its own. */
 struct own_rule {
     word births[9], survivals[9]; /* all ones or all zeros */
@@ -45,16 +72,7 @@ inline own_rule find_rule(const batch_launch &launch, const place &at) {
         if (!launch.bad)
             return rule;
     }
-    unsigned index = 0;
-    if (launch.rule_of_world)
-        index = ((const unsigned *)launch.rule_of_world)[at.world];
-    else if (METHOD >= BY_MASKS)
-        index = (launch.first_rule + at.world) % launch.rule_count;
-    if (index >= launch.rule_count) {
-        index = 0;
-        if (launch.bad)
-            ((bad_numbers *)launch.bad)->rule = 1;
-    }
+    const unsigned index = rule_index(launch, at.world);
     rule.table =
         (const word *)launch.rules + (size_t)index * (METHOD == BY_TABLE ? TABLE_WORDS : 1);
     if constexpr (METHOD == BY_MASKS) {

@@ -77,6 +77,7 @@ extern "C" __global__ void __launch_bounds__(THREADS, MIN_BLOCKS) step_batch(bat
             frame < launch.frames ? launch.until_frame + frame * launch.every : launch.generations;
         _Pragma("unroll 1") for (; done < end; done++) {
             step<METHOD>(at, rule, masks, shared.exchanges[done % 2], strip);
+            add_noise(launch, at, done, strip);
         }
         if (frame == launch.frames)
             break;

@@ -93,8 +93,10 @@ extern "C" __global__ void __launch_bounds__(THREADS, MIN_BLOCKS) step_batch(bat
     for (int frame = 0, done = 0;; frame++) {
         const int end =
             frame < launch.frames ? launch.until_frame + frame * launch.every : launch.generations;
-        if (done < end)
+        if (done < end) {
             step(launch, at, *(const counted_rule *)rule, strip);
+            add_noise(launch, at, done, strip);
+        }
         done = end;
         if (frame == launch.frames)
             break;

@@ -17,7 +17,21 @@ struct walked_form : byte_form {
             node = tables.far_entry<word>(0, WALK_ROOT);
         }
         const int depth = tables.far_entry<word>(0, WALK_DEPTH);
-        _Pragma("unroll 1") for (int level = 0; level < depth; level++) {
+        const bool is_flat = tables.far_entry<word>(0, WALK_IS_FLAT);
+        _Pragma("unroll 1") for (int level = 0; is_flat && level < depth; level++) {
+            const word *asked = around[tables.far_entry<word>(0, WALK_CELLS + level)];
+            UNROLL
+            for (int i = 0; i < 32; i++) {
+                at[i] = at[i] * STATES + byte_of(asked[i % BYTE_WORDS], i / BYTE_WORDS);
+            }
+        }
+        if (is_flat) {
+            UNROLL
+            for (word &index : at) {
+                index = tables.far_entry<unsigned char>(WALK_ENTRIES * sizeof(word), index);
+            }
+        }
+        _Pragma("unroll 1") for (int level = 0; !is_flat && level < depth; level++) {
             const word *asked = around[tables.far_entry<word>(0, WALK_CELLS + level)];
             UNROLL
             for (int i = 0; i < 32; i++) {
@@ -29,19 +43,6 @@ struct walked_form : byte_form {
         gather(at, cell);
     }
 };
-
-/* A number that is no state, in an array that goes unchecked, must not lead out of a table. */
-inline void clear_bad_states(states &cell) {
-    word too_high = ~0u;
-    UNROLL
-    for (int plane = 0; plane < PLANES; plane++) {
-        too_high = STATES >> plane & 1 ? too_high & cell[plane] : too_high | cell[plane];
-    }
-    UNROLL
-    for (int plane = 0; plane < PLANES && STATES < 1 << PLANES; plane++) {
-        cell[plane] &= ~too_high;
-    }
-}
 
 /* `index` is as in an exchange buffer. */
 inline void read_row(const stage &stage, const place &at, int index, states (&cells)[3]) {
@@ -113,6 +114,7 @@ extern "C" __global__ void __launch_bounds__(THREADS, MIN_BLOCKS) step_batch(bat
                 own.far += size_t(code) * sizeof(word);
                 step<walked_form>(at, own, bits, strip);
             }
+            add_noise(launch, at, done, strip);
             __syncthreads();
         }
         if (frame == launch.frames)

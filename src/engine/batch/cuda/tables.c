@@ -9,12 +9,10 @@
 #include "base/numbers.h"
 #include "engine/batch/cuda/counts.h"
 #include "engine/batch/cuda/launch.cuh"
+#include "engine/batch/cuda/lines.h"
+#include "engine/batch/flat.h"
 
-enum {
-    FEW_RULES = 4 /* which take no more than some seconds to compile */
-};
-
-static const double CYCLES_PER_LEVEL_WALKED = 1000;
+static const double CYCLES_PER_LEVEL_WALKED = 1000, CYCLES_PER_LEVEL_FLAT = 150;
 /* Besides the rule, each plane goes through shared memory. */
 static const double CYCLES_OF_LIFE = 12, CYCLES_PER_PLANE = 8;
 
@@ -60,6 +58,14 @@ static cw_status tree_to_walk(const distinct_rules *distinct, size_t i, const ru
     return distinct->count > FEW_RULES ? rule_get_tree(distinct->rules[i], tree, error) : CW_OK;
 }
 
+static size_t entry_words(const rule_tree *tree) {
+    return (size_t)ceil_div((int64_t)flat_size(tree), sizeof(uint32_t)) ?: tree->entry_count;
+}
+
+static double cycles_walked(const rule_tree *tree) {
+    return (flat_size(tree) ? CYCLES_PER_LEVEL_FLAT : CYCLES_PER_LEVEL_WALKED) * tree->depth;
+}
+
 /* Gives the forms their codes, and counts the words. */
 static cw_status choose(const batch_setup *setup, const distinct_rules *distinct, size_t room,
                         batch_tables *tables, cw_error *error) {
@@ -70,8 +76,8 @@ static cw_status choose(const batch_setup *setup, const distinct_rules *distinct
         TRY(tree_to_walk(distinct, i, &tree, error));
         if (tree) {
             tables->walks = true;
-            tables->word_count += WALK_ENTRIES + tree->entry_count;
-            tables->cycles = MAX(tables->cycles, CYCLES_PER_LEVEL_WALKED * tree->depth);
+            tables->word_count += WALK_ENTRIES + entry_words(tree);
+            tables->cycles = MAX(tables->cycles, cycles_walked(tree));
         } else if (count < MAX_FORMS) {
             distinct->codes[i] = (uint32_t)count;
             compiled[count++] = distinct->rules[i];
@@ -105,11 +111,15 @@ static cw_status lay_out(const batch_setup *setup, const distinct_rules *distinc
             continue;
         distinct->codes[i] = (uint32_t)(to - tables->words);
         to[WALK_DEPTH] = (uint32_t)tree->depth;
-        to[WALK_ROOT] = tree->root;
+        to[WALK_IS_FLAT] = flat_size(tree) > 0;
+        to[WALK_ROOT] = to[WALK_IS_FLAT] ? 0 : tree->root;
         for (int level = 0; level < tree->depth; level++)
             to[WALK_CELLS + level] = tree->cells[level];
-        memcpy(to + WALK_ENTRIES, tree->entries, tree->entry_count * sizeof(uint32_t));
-        to += WALK_ENTRIES + tree->entry_count;
+        if (to[WALK_IS_FLAT])
+            flatten_tree(tree, (uint8_t *)(to + WALK_ENTRIES));
+        else
+            memcpy(to + WALK_ENTRIES, tree->entries, tree->entry_count * sizeof(uint32_t));
+        to += WALK_ENTRIES + entry_words(tree);
     }
     for (size_t i = 0; i < setup->rule_count; i++)
         codes[i] = distinct->codes[distinct->numbers[i]];
@@ -127,6 +137,10 @@ cw_status batch_tables_make(const batch_setup *setup, size_t room, batch_tables 
 }
 
 cw_status batch_cuda_cost(const batch_setup *setup, double *cost, cw_error *error) {
+    if (setup->rules[0]->dimensions == 1) {
+        *cost = batch_lines_cycles(setup) / CYCLES_OF_LIFE;
+        return CW_OK;
+    }
     if (batch_has_ltl(setup)) {
         batch_tables tables = {0};
         const cw_status status = batch_counts_make(setup, &tables, error);
@@ -141,7 +155,7 @@ cw_status batch_cuda_cost(const batch_setup *setup, double *cost, cw_error *erro
         const rule_tree *tree;
         status = tree_to_walk(&distinct, i, &tree, error);
         if (tree)
-            walked = fmax(walked, CYCLES_PER_LEVEL_WALKED * tree->depth);
+            walked = fmax(walked, cycles_walked(tree));
         else
             compiled += forms_guess_cycles(distinct.rules[i]);
     }

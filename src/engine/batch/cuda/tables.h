@@ -1,5 +1,5 @@
 /* A batch's rules, if they have netlists or trees. A few are compiled into the kernel as forms. In
- * a longer list the trees are walked as they are, so that one kernel serves any number of them.
+ * a longer list the trees are flattened or walked, so that one kernel serves any number of them.
  *
  * The device has an array of words: the forms' tables, a code for each rule of the list, and the
  * trees that are walked. A code is the number of a form or, past those, the word where a tree

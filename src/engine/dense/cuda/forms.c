@@ -7,7 +7,7 @@
 #include "base/numbers.h"
 #include "engine/dense/cuda/launch.cuh"
 
-extern const char engine_dense_cuda_forms_cuh[];
+extern const char engine_dense_cuda_bytes_cuh[], engine_dense_cuda_forms_cuh[];
 
 static const double CYCLES_PER_GATE = 0.5, LIFE_CYCLES = 20;
 /* No tree is quicker, as its cells must be turned into bytes and back. */
@@ -100,6 +100,7 @@ void forms_pack(const rule_forms *forms, uint8_t *tables) {
 }
 
 void forms_write_cuda(const rule_forms *forms, text *source) {
+    text_append(source, "%s", engine_dense_cuda_bytes_cuh);
     text_append(source, "constexpr size_t NEAR_BYTES = %zu, TABLE_BYTES = %zu;\n%s",
                 forms->near_bytes, forms->table_bytes, engine_dense_cuda_forms_cuh);
     for (int i = 0; i < forms->count; i++) {

@@ -148,4 +148,7 @@ const batch_kernels PER_ISA(batch_kernels) = {
     .make_polynomial = make_polynomial,
     .pack_run = PER_ISA(pack_run),
     .unpack_run = PER_ISA(unpack_run),
+    .look_up = PER_ISA(look_up_cells),
+    .transpose = PER_ISA(transpose_slices),
+    .step_slices = PER_ISA(step_slices),
 };

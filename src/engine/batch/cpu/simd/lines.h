@@ -9,6 +9,9 @@ step_strip_fn PER_ISA(step_strip_life), PER_ISA(step_strip_life_like);
 step_coded_strip_fn PER_ISA(step_strip_coded);
 pack_run_fn PER_ISA(pack_run);
 unpack_run_fn PER_ISA(unpack_run);
+look_up_fn PER_ISA(look_up_cells);
+transpose_fn PER_ISA(transpose_slices);
+step_slices_fn PER_ISA(step_slices);
 
 typedef uint64_t loose_vector __attribute__((vector_size(8 * LANES), may_alias, aligned(1)));
 
