@@ -19,6 +19,7 @@ import page_tables
 import plane_tables
 import scaling_tables
 import search_tables
+import survey_tables
 import table_tables
 from measuring import Bench, output_of
 
@@ -45,6 +46,7 @@ TABLES: dict[str, Callable[[Bench], None]] = {
     "algebra": algebra_tables.algebra,
     "info": info_tables.info,
     "search": search_tables.search,
+    "survey": survey_tables.survey,
     "tables": table_tables.tables,
     "ltl": ltl_tables.ltl,
     "ltl-cuda": ltl_tables.gpu,

@@ -35,6 +35,7 @@ int info_main(int argc, const char **argv);
 int patterns_main(int argc, const char **argv);
 int run_main(int argc, const char **argv);
 int search_main(int argc, const char **argv);
+int survey_main(int argc, const char **argv);
 int watch_main(int argc, const char **argv);
 
 #endif

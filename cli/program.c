@@ -14,6 +14,7 @@ static const command commands[] = {
     {"info", "tell what a pattern is: its period, speed, lifespan and objects", info_main},
     {"patterns", "list the well-known patterns that an operand can name", patterns_main},
     {"search", "count the objects that random soups leave, as apgsearch does", search_main},
+    {"survey", "measure how each of many rules behaves", survey_main},
     {"dataset", "write random worlds, their next frames and labels, or ARC tasks", dataset_main},
     {"ants", "sweep, prove, probe and draw Langton's ants", ants_main},
     {"devices", "list the processors that cellwarp can compute on", devices_main},
@@ -27,6 +28,7 @@ static const command_group program = {
                 "  cellwarp watch examples/gosper-gun.rle\n"
                 "  cellwarp info xq4_153\n"
                 "  cellwarp search --count 1e5 -o census.csv --sheet rare.png\n"
+                "  cellwarp survey elementary -o rules.csv --sheet rules.png\n"
                 "  cellwarp dataset -o life --count 1e5 --size 32x32 --frames 8\n"
                 "  cellwarp ants sweep 2 8 1e6 1024\n"
                 "  cellwarp devices\n"

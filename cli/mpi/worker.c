@@ -5,9 +5,10 @@
 #include "mpi/coordinator.h"
 #include "mpi/ranks.h"
 #include "search/work.h"
+#include "survey/work.h"
 
 /* All that can be spread over ranks. Addresses differ between processes, but places here do not. */
-static job_work *const WORKS[] = {ant_rows_work, shard_work, search_work};
+static job_work *const WORKS[] = {ant_rows_work, shard_work, search_work, survey_work};
 
 /* A worker keeps as many jobs in reserve as it starts in this time. So short jobs never wait for
  * the coordinator, and long ones never wait in one worker while another is free. */

@@ -21,6 +21,7 @@
 #include <cellwarp/record.h>
 #include <cellwarp/search.h>
 #include <cellwarp/stable.h>
+#include <cellwarp/survey.h>
 #include <cellwarp/world.h>
 
 #endif

@@ -9,9 +9,11 @@ from ._pattern import Pattern
 from ._samples import Samples
 from ._search import Census, Kind, search
 from ._step import step, trajectory
+from ._survey import Behaviour, survey
 from ._world import Region, Stability, World
 
 __all__ = [
+    "Behaviour",
     "Census",
     "Dataset",
     "Device",
@@ -30,6 +32,7 @@ __all__ = [
     "known_patterns",
     "search",
     "step",
+    "survey",
     "trajectory",
 ]
 

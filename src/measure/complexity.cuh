@@ -2,8 +2,8 @@
  * share this code, which has only integers, so they agree to the last digit.
  *
  * Compression has gzip's two stages in a form that needs one pass and no search: repeats are found
- * by guessing each word from the two before (Bloom, "LZP: a new data compression algorithm", 1996),
- * and what is left costs its entropy. */
+ * by guessing each word from the three before (Bloom, "LZP: a new data compression algorithm",
+ * 1996), and what is left costs its entropy. */
 #ifndef MEASURE_COMPLEXITY_CUH
 #define MEASURE_COMPLEXITY_CUH
 
@@ -11,7 +11,7 @@ enum {
     MEASURE_ONE = 1000000,
     MEASURE_MAX_CELLS = 1 << 30,
     LOG_FRACTION_BITS = 24,
-    GUESS_SLOTS = 2039, /* a prime */
+    GUESS_SLOTS = 4093, /* a prime */
 };
 
 /* In millionths, from 0 to MEASURE_ONE. */
@@ -59,23 +59,31 @@ static inline unsigned millionths(unsigned long long part, unsigned long long wh
     return (unsigned)((part * MEASURE_ONE + whole / 2) / whole);
 }
 
+/* The word of cells from x on, each of `bits` bits. After the row's end it goes on at its start, so
+ * that a uniform picture has only one word. */
+static inline unsigned word_at(const unsigned char *row, int x, int width, int bits, int packed) {
+    if (packed && x + 8 <= width)
+        return row[x / 8];
+    unsigned word = 0;
+    for (int shift = 0; shift < 8; shift += bits, x = x + 1 < width ? x + 1 : 0)
+        word |= (packed ? (unsigned)row[x / 8] >> x % 8 & 1 : row[x]) << shift;
+    return word & 255;
+}
+
 /* Of `rows` rows of `width` cells, at most MEASURE_MAX_CELLS in all. A cell is a byte; or if
- * `packed`, a bit as in CW_CELL_BIT, with the spare bits 0. */
+ * `packed`, a bit as in CW_CELL_BIT. */
 static inline complexity measure_complexity(const unsigned char *cells, int width, int rows,
                                             int states, int packed) {
     const int bits = states <= 2 ? 1 : states <= 4 ? 2 : states <= 16 ? 4 : 8;
-    const int per_word = packed ? 1 : 8 / bits, row_bytes = packed ? (width + 7) / 8 : width;
+    const int per_word = 8 / bits, row_bytes = packed ? (width + 7) / 8 : width;
     unsigned seen[256] = {0}, missed[256] = {0}, outcomes[2] = {0}, before = 0, kinds = 0;
     unsigned char guesses[GUESS_SLOTS] = {0};
     for (int y = 0; y < rows; y++, cells += row_bytes)
-        for (int x = 0; x < row_bytes; x += per_word) {
-            unsigned word = 0;
-            for (int i = 0; i < per_word && x + i < row_bytes; i++)
-                word |= (unsigned)cells[x + i] << i * bits;
-            word &= 255;
+        for (int x = 0; x < width; x += per_word) {
+            const unsigned word = word_at(cells, x, width, bits, packed);
             const unsigned slot = before % GUESS_SLOTS, miss = guesses[slot] != word;
             guesses[slot] = (unsigned char)word;
-            before = (before & 255) << 8 | word;
+            before = (before & 0xffff) << 8 | word;
             seen[word]++;
             kinds += miss & !missed[word];
             missed[word] += miss;
@@ -83,7 +91,7 @@ static inline complexity measure_complexity(const unsigned char *cells, int widt
             outcomes[1] += miss;
         }
     const unsigned long long raw =
-        (unsigned long long)width * (unsigned)rows * fixed_log2((unsigned)states);
+        (outcomes[0] + outcomes[1]) * (unsigned long long)per_word * fixed_log2((unsigned)states);
     const unsigned long long coded = histogram_bits(outcomes, 2) + histogram_bits(missed, 256) +
                                      ((unsigned long long)kinds << LOG_FRACTION_BITS);
     const complexity result = {millionths(histogram_bits(seen, 256), raw), millionths(coded, raw)};

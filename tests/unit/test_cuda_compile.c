@@ -9,6 +9,7 @@
 #include "engine/dense/cuda/volume.h"
 #include "gpu/nvrtc.h"
 #include "search/cuda/search_cuda.h"
+#include "survey/group.h"
 #include "support/families.h"
 #include "support/tables.h"
 #include "support/testing.h"
@@ -212,6 +213,12 @@ static void search_kernels(void **state) {
     compile_and_free(source, architecture);
 }
 
+static void survey_kernel(void **state) {
+    char *source;
+    assert_ok(survey_cuda_source(&source, &error));
+    compile_and_free(source, *(int *)*state);
+}
+
 static void a_card_newer_than_the_compiler_gets_ptx(void **state) {
     (void)state;
     gpu_image image;
@@ -264,6 +271,7 @@ int main(void) {
         cmocka_unit_test_prestate(ant_kernels, &hopper),
         cmocka_unit_test_prestate(search_kernels, &turing),
         cmocka_unit_test_prestate(search_kernels, &hopper),
+        cmocka_unit_test_prestate(survey_kernel, &hopper),
         cmocka_unit_test(a_card_newer_than_the_compiler_gets_ptx),
         cmocka_unit_test(failures_say_why),
     };
