@@ -19,6 +19,7 @@
 #include <cellwarp/pattern.h>
 #include <cellwarp/picture.h>
 #include <cellwarp/record.h>
+#include <cellwarp/rule_table.h>
 #include <cellwarp/search.h>
 #include <cellwarp/stable.h>
 #include <cellwarp/survey.h>

@@ -6,6 +6,7 @@ from ._known import KnownPattern, common_name, known_patterns
 from ._library import DeviceError, UnsupportedError
 from ._options import Device, devices
 from ._pattern import Pattern
+from ._rule_tables import Rule
 from ._samples import Samples
 from ._search import Census, Kind, search
 from ._step import step, trajectory
@@ -22,6 +23,7 @@ __all__ = [
     "KnownPattern",
     "Pattern",
     "Region",
+    "Rule",
     "Samples",
     "Stability",
     "UnsupportedError",

@@ -19,6 +19,12 @@ _MAX_BUILT_IN = 1 << 16
 _built_in: set[tuple[bytes, bytes]] = set()
 
 
+class Spelt(str):
+    """A spelling that is known to be right, and to need no file."""
+
+    __slots__ = ()
+
+
 def spelling(rule: FilePath) -> bytes:
     return text("rule", os.fsencode(rule) if isinstance(rule, os.PathLike) else rule)
 
@@ -35,7 +41,7 @@ def join_folders(rule_path: RulePath) -> bytes:
 
 
 @functools.lru_cache(maxsize=64)
-def _read_table(rule: bytes, folders: bytes, content: bytes) -> str:
+def read_table(rule: bytes, folders: bytes, content: bytes) -> str:
     """`content` is only there for the cache, which an edit thus misses."""
     world, info = Handle(c.cw_world_free), make(c.cw_world_info)
     plain = {"engine": c.CW_ENGINE_REFERENCE, "side": 2, "threads": 1}
@@ -46,6 +52,8 @@ def _read_table(rule: bytes, folders: bytes, content: bytes) -> str:
 
 def without_file(rule: FilePath, folders: bytes) -> str:
     """The rule as its file now stands, in a spelling that needs no file."""
+    if isinstance(rule, Spelt):
+        return str(rule)
     if isinstance(rule, str) and "/" in rule and rule[-5:].lower() != ".rule":
         return rule
     key = (spelling(rule), folders)
@@ -57,7 +65,7 @@ def without_file(rule: FilePath, folders: bytes) -> str:
             raise ValueError(
                 f"rule {os.fspath(rule)!r} has a topology; give a size and edges instead"
             )
-        return _read_table(*key, Path(os.fsdecode(path.value)).read_bytes())
+        return read_table(*key, Path(os.fsdecode(path.value)).read_bytes())
     call(c.cw_rule_describe_in, *key, make(c.cw_rule_info))
     if len(_built_in) < _MAX_BUILT_IN:
         _built_in.add(key)

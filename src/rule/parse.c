@@ -77,8 +77,9 @@ static reading read_alias(const alias *named, const rule_places *places, rule_dr
 }
 
 static bool does_the_same(const rule *a, const rule *b) {
-    if (a->states != b->states || a->states > MAX_COMPARED_STATES || b->dimensions != 2 ||
-        b->range != 1 || b->background[1] || a->neighbourhood != b->neighbourhood)
+    if (a->states != b->states || a->states > MAX_COMPARED_STATES || a->dimensions != 2 ||
+        b->dimensions != 2 || b->range != 1 || b->background[1] ||
+        a->neighbourhood != b->neighbourhood)
         return false;
     uint8_t cells[9] = {0};
     for (int carry = 0; carry < 9;) {

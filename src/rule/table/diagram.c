@@ -17,6 +17,8 @@ enum {
     WORDS_BEFORE_COLLECTING = 1 << 20,
 };
 
+const uint8_t diagram_places[LEVELS] = {4, 0, 1, 2, 5, 8, 7, 6, 3};
+
 static const char NO_MEMORY[] = "out of memory";
 
 static uint32_t node_words(const diagram *d) {
@@ -238,7 +240,7 @@ static cw_status write_node(tree_writer *w, uint32_t id, int depth, uint32_t *no
 }
 
 static cw_status choose_cells(tree_writer *w, uint32_t root, cw_error *error) {
-    static const uint8_t places[LEVELS] = {4, 0, 1, 2, 5, 8, 7, 6, 3};
+    const uint8_t *places = diagram_places;
     const diagram *d = w->diagram;
     uint32_t *marks = calloc(FIRST_NODE + d->node_count, sizeof *marks);
     if (!marks)

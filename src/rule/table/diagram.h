@@ -22,6 +22,9 @@ typedef enum cell_level {
     LEVELS
 } cell_level;
 
+/* In the 3x3 square, by level. */
+extern const uint8_t diagram_places[LEVELS];
+
 enum {
     NO_MATCH = RULE_MAX_STATES, /* the ids below it are next states, and those above it nodes */
     DIAGRAM_MAX_WORDS = 1 << 26,

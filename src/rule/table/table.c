@@ -8,6 +8,9 @@
 
 #include "rule/circuit/netlist.h"
 #include "rule/table/sections.h"
+#include "rule/table/seeded.h"
+
+extern const rule_family line_family;
 
 static span without_mark(span text) {
     if (span_length(text) >= 3 && memcmp(text.at, "\xef\xbb\xbf", 3) == 0)
@@ -36,9 +39,11 @@ rule_file rule_file_split(span text) {
         if (section)
             section->rest.end = start;
         section = NULL;
-        if (!file.body.rest.at && (span_is(word, "@TABLE") || span_is(word, "@TREE"))) {
+        if (!file.body.rest.at &&
+            (span_is(word, "@TABLE") || span_is(word, "@TREE") || span_is(word, "@1D"))) {
             section = &file.body;
             file.is_tree = span_is(word, "@TREE");
+            file.is_line = span_is(word, "@1D");
         } else if (!file.colours.rest.at && span_is(word, "@COLORS")) {
             section = &file.colours;
         }
@@ -64,11 +69,26 @@ bool is_table_name(span name) {
     return true;
 }
 
+cw_status table_check_name(span name, cw_error *error) {
+    if (is_table_name(name))
+        return CW_OK;
+    return FAIL(error, CW_ERROR_INPUT,
+                "\"%.*s\" cannot name a rule: after @RULE write up to %d letters, digits and "
+                "_-+.'&()~^, with a letter or digit first",
+                QUOTE(name), RULE_NAME_SIZE - 1);
+}
+
 static uint64_t digest_of(const rule_tree *tree) {
     uint8_t shape[2 + sizeof tree->cells] = {(uint8_t)tree->states, (uint8_t)tree->depth};
     memcpy(shape + 2, tree->cells, (size_t)tree->depth);
     return XXH64(tree->entries, tree->entry_count * sizeof *tree->entries,
                  XXH64(shape, sizeof shape, 0));
+}
+
+void table_take_tree(rule_tree *tree, rule_draft *draft) {
+    draft->rule.definition = draft->allocation = tree;
+    draft->rule.states = tree->states;
+    draft->rule.digest = digest_of(tree);
 }
 
 /* The tree's allocation becomes the draft's, with the colours and the text at its end. */
@@ -90,13 +110,24 @@ static cw_status fill_draft(rule_tree *tree, lines colour_section, text *kept, r
     char *all = kept->failed ? NULL : realloc(tree, tree_size + sizeof colours + kept->length + 1);
     if (!all)
         return FAIL_MEMORY(error);
-    draft->rule.definition = draft->allocation = tree = (rule_tree *)all;
-    draft->rule.states = tree->states;
-    draft->rule.digest = digest_of(tree);
+    table_take_tree((rule_tree *)all, draft);
     if (colour_section.rest.at)
         draft->rule.colours = memcpy(all + tree_size, colours, sizeof colours);
     draft->rule.text = memcpy(all + tree_size + sizeof colours, kept->characters, kept->length + 1);
     return CW_OK;
+}
+
+static reading read_line_section(lines section, rule_draft *draft, cw_error *error) {
+    span line, more;
+    draft->rule.family = &line_family;
+    const reading result =
+        lines_next_statement(&section, &line) && !lines_next_statement(&section, &more)
+            ? line_family.read(&(spelling){.given = line.at, .length = span_length(line)}, draft,
+                               error)
+            : READING_OTHER;
+    return result != READING_OTHER
+               ? result
+               : REFUSE(error, READING_WRONG, "@1D takes one line, such as Rule110");
 }
 
 reading table_compile(const rule_file *file, span name, lines colours, rule_draft *draft,
@@ -105,11 +136,10 @@ reading table_compile(const rule_file *file, span name, lines colours, rule_draf
     *draft = (rule_draft){.rule = {&table_family, .dimensions = 2, .range = 1}};
     if (!file->body.rest.at)
         return REFUSE(error, READING_WRONG, "no line begins with @TABLE or @TREE");
-    if (!is_table_name(name))
-        return REFUSE(error, READING_WRONG,
-                      "\"%.*s\" cannot name a rule: after @RULE write up to %d letters, digits and "
-                      "_-+.'&()~^, with a letter or digit first",
-                      QUOTE(name), RULE_NAME_SIZE - 1);
+    if (table_check_name(name, error) != CW_OK)
+        return READING_WRONG;
+    if (file->is_line)
+        return read_line_section(file->body, draft, error);
     memcpy(draft->name, name.at, span_length(name));
 
     rule_body body = {0};
@@ -130,7 +160,7 @@ reading table_compile(const rule_file *file, span name, lines colours, rule_draf
 static reading read_rule(const spelling *text, rule_draft *draft, cw_error *error) {
     const span all = {text->given, text->given + text->length};
     if (!is_rule_text(all))
-        return READING_OTHER;
+        return seeded_read(text, draft, error);
     if (text->length > RULE_FILE_MAX_BYTES)
         return REFUSE(error, READING_TOO_LARGE, "it has more than 16 MiB");
     const rule_file file = rule_file_split(all);
