@@ -8,6 +8,7 @@
 #include "base/numbers.h"
 #include "dataset/manifest_file.h"
 #include "dataset/plan.h"
+#include "dataset/random_rules.h"
 #include "jobs.h"
 #include "progress_bar.h"
 #include "report.h"
@@ -86,11 +87,22 @@ static bool read_split(const char *text, void *value) {
     return true;
 }
 
-/* popt has no options whose value may be left out, so a bare --split is given its default here. */
-static void complete_split(int argc, const char **argv) {
-    for (int i = 1; i < argc; i++)
-        if (strcmp(argv[i], "--split") == 0 && (i + 1 == argc || argv[i + 1][0] == '-'))
+static bool read_family(const char *text, void *value) {
+    cw_dataset_options *dataset = value;
+    dataset->random_rules = true;
+    dataset->random_family = text;
+    return true;
+}
+
+/* popt has no options whose value may be left out, so bare ones are given their defaults here. */
+static void complete_bare_options(int argc, const char **argv) {
+    for (int i = 1; i < argc; i++) {
+        const bool is_bare = i + 1 == argc || argv[i + 1][0] == '-';
+        if (is_bare && strcmp(argv[i], "--split") == 0)
             argv[i] = "--split=train=0.8,test=0.2";
+        else if (is_bare && strcmp(argv[i], "--random-rules") == 0)
+            argv[i] = "--random-rules=life";
+    }
 }
 
 static int check(const char *command, const request *request, const char *parameter) {
@@ -152,6 +164,10 @@ static int verify(const request *request) {
 
 /* A rule that cannot be read is reported later. */
 static int count_dimensions(const request *request) {
+    random_family family;
+    if (request->dataset.random_rules &&
+        random_family_parse(request->dataset.random_family, &family, NULL) == CW_OK)
+        return family.dimensions;
     cw_rule_info info;
     cw_rule_info_init(&info, sizeof info);
     return cw_rule_describe_in(request->rules[0], request->rule_path.text, &info, NULL) == CW_OK
@@ -202,6 +218,7 @@ static int parse_and_perform(request *request, int argc, const char **argv) {
         read_soup, "from 0 to 1, such as 0.35 or 35%, or a range, 0.2..0.6 or 20%..60%"};
     static const option_type split = {
         read_split, "names with shares, such as train=0.8,test=0.2, or the test part's share"};
+    static const option_type family = {read_family, "a family of rules, such as isotropic"};
     cw_dataset_options *dataset = &request->dataset;
     const option parameters[] = {
         {"count", 0, "N", &positive, &dataset->count, "how many samples, or ARC tasks"},
@@ -218,8 +235,9 @@ static int parse_and_perform(request *request, int argc, const char **argv) {
         {"rule", 0, "RULE", &rule, request,
          "such as B36/S23, HighLife or FILE.rule; repeatable, and the rules take turns (default: "
          "B3/S23)"},
-        {"random-rules", 0, NULL, &option_flag, &dataset->random_rules,
-         "a random Life-like rule for each sample"},
+        {"random-rules", 0, "[FAMILY]", &family, dataset,
+         "a random rule for each sample: life (the default), isotropic, generations, table, 1d or "
+         "1d-totalistic; add ,B0 or ,K4 for the states or ,R2 for a 1D range"},
         {"filter", 0, NULL, &option_flag, &dataset->filter,
          "only random rules that neither die nor freeze"},
         {"split", 0, "[NAME=SHARE,...]", &split, request,
@@ -291,7 +309,7 @@ int dataset_main(int argc, const char **argv) {
         return report_failure("out of memory");
     cw_dataset_options_init(&request.dataset, sizeof request.dataset);
     request.plan.runner = command_runner;
-    complete_split(argc, argv);
+    complete_bare_options(argc, argv);
     int status = parse_and_perform(&request, argc, argv);
     free((void *)request.rules);
     return status;

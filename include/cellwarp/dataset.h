@@ -28,7 +28,7 @@ typedef struct cw_dataset_options {
     /* Sample i has rule i % rule_count. They have no topologies. NULL (default): B3/S23. */
     const char *const *rules;
     size_t rule_count;
-    bool random_rules; /* in place of `rules`: each sample draws a Life-like rule without B0 */
+    bool random_rules; /* in place of `rules`: each sample draws one, from `random_family` */
     bool filter;       /* draws only random rules under which trial soups neither die nor freeze */
     /* Parts that share no rule, with their shares of all rules: "train=0.8,test=0.2". A rule's part
      * depends on nothing but the rule and this text. NULL (default): no parts. */
@@ -55,6 +55,9 @@ typedef struct cw_dataset_options {
 
     uint64_t burn_in; /* generations from the soup to frame 0: 0 (default) to 2^20 */
     bool measures;    /* cw_dataset_write adds the labels entropy and compression */
+    /* For `random_rules`, as --random-rules takes it: "isotropic,B0", "table,K4", "1d,K3,R2". NULL
+     * (default): the Life-like rules without B0. */
+    const char *random_family;
 } cw_dataset_options;
 
 CW_API void cw_dataset_options_init(cw_dataset_options *options, size_t struct_size);

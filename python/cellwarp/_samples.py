@@ -61,7 +61,7 @@ class Samples:
         rule: FilePath | Sequence[FilePath] | None = None,
         *,
         rule_path: RulePath = None,
-        random_rules: bool = False,
+        random_rules: bool | str = False,
         filter: bool = False,
         split: str | None = None,
         part: str | None = None,
@@ -82,12 +82,15 @@ class Samples:
         listed = [rule] if isinstance(rule, (str, os.PathLike)) else rule
         folders = join_folders(rule_path)
         self._rules = None if listed is None else [without_file(each, folders) for each in listed]
+        family = random_rules if random_rules and isinstance(random_rules, str) else None
         if isinstance(size, (int, np.integer)):
-            size = (size,) * (describe(self._rules[0]).dimensions if self._rules else 2)
+            drawn = 1 if family and family.strip().lower().startswith("1d") else 2
+            size = (size,) * (describe(self._rules[0]).dimensions if self._rules else drawn)
         self._fields = {
             **({"width": size[0]} if len(size) == 1 else size_fields(size)),
             "frames": frames,
-            "random_rules": random_rules,
+            "random_rules": bool(random_rules),
+            "random_family": family,
             "filter": filter,
             "split": split,
             "part": part,

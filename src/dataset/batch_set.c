@@ -69,8 +69,10 @@ cw_status batch_set_init(batch_set *set, const recipe *recipe, size_t capacity, 
     set->batch_count = batch_count;
 
     /* The first batch is made at once, so that a missing device shows before any work. */
-    if (!recipe->rules)
-        return make_batch(recipe, (const char *[]){"B3/S23"}, 1, set->batches, error);
+    if (!recipe->rules) {
+        set->texts[0] = recipe_rule_name(recipe, 0, set->names[0]);
+        return make_batch(recipe, set->texts, 1, set->batches, error);
+    }
     for (size_t i = 0; i < recipe->rule_count; i++)
         set->texts[i] = recipe->rules[i]->text;
     return make_batch(recipe, set->texts, set->rules_apart ? 1 : recipe->rule_count, set->batches,

@@ -54,15 +54,15 @@ maker_plan maker_plan_for(const recipe *recipe) {
     samples = MIN(samples, MAX(CHUNK_BYTES, 8 * window) / MAX(kept, hashes));
     if (recipe->longest_name >= CW_SAMPLE_RULE_SIZE) /* each sample's label has it */
         samples = MIN(samples, CHUNK_BYTES / recipe->longest_name);
+    size_t rule = SAMPLE_RULE_BYTES + 2 * recipe->family.rule_bytes;
+    samples = MIN(samples, (size_t)4 * CHUNK_BYTES / rule);
     if (recipe->options.max_memory)
-        samples = MIN(samples, recipe->options.max_memory / 4 /
-                                   (kept + hashes + 2 * frame + SAMPLE_RULE_BYTES));
+        samples = MIN(samples, recipe->options.max_memory / 4 / (kept + hashes + 2 * frame + rule));
     if (samples > FEWEST_SAMPLES)
         samples -= samples % FEWEST_SAMPLES;
     maker_plan plan = {.samples = MAX(samples, 1)};
     plan.generations = MIN(generations, MAX(window / (frame * plan.samples), 4));
-    plan.bytes = (double)plan.samples *
-                 (double)(frame * (plan.generations + 2) + hashes + SAMPLE_RULE_BYTES);
+    plan.bytes = (double)plan.samples * (double)(frame * (plan.generations + 2) + hashes + rule);
     return plan;
 }
 
@@ -158,8 +158,9 @@ static void read_window(maker *maker, const cw_samples *samples, size_t first, s
 }
 
 static bool revives_empty_worlds(const recipe *recipe, uint32_t number) {
-    return recipe->rules &&
-           (recipe->rules[number]->background[1] || recipe->rules[number]->fills_space);
+    if (!recipe->rules)
+        return random_rule_has_b0(&recipe->family, number);
+    return recipe->rules[number]->background[1] || recipe->rules[number]->fills_space;
 }
 
 static int64_t first_equal(const XXH128_hash_t *hashes, XXH128_hash_t wanted) {

@@ -77,6 +77,8 @@ static void put_settings(text *text, const recipe *recipe) {
     labels_put_density(recipe->density_high, high);
     text_append(text, "    \"soup\": [%s, %s],\n", low, high);
     put_flag(text, "random_rules", options->random_rules);
+    if (*recipe->family.name)
+        put_name(text, "random_family", recipe->family.name);
     put_flag(text, "filter", options->filter);
     put_name(text, "split", recipe->split.text);
     put_name(text, "part", recipe->part < 0 ? "" : recipe->split.names[recipe->part]);

@@ -422,7 +422,9 @@ cw_status manifest_file_options(manifest_file *manifest, cw_dataset_options *opt
             return FAIL(error, CW_ERROR_INPUT, "%s: the parameter \"%s\" is missing or malformed",
                         manifest->path, parameters[i].key);
     TRY(put_in_tables(manifest, options->rule_count, error));
-    if (json_object_size(given) != count + json_is_object(tables_of(manifest)))
+    options->random_family = json_string_value(json_object_get(given, "random_family"));
+    if (json_object_size(given) !=
+        count + json_is_object(tables_of(manifest)) + (options->random_family != NULL))
         return FAIL(error, CW_ERROR_UNSUPPORTED, "%s has a parameter that this cellwarp lacks",
                     manifest->path);
     return CW_OK;

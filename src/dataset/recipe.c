@@ -14,7 +14,6 @@
 #include "base/numbers.h"
 #include "base/sized.h"
 #include "dataset/cells.h"
-#include "dataset/random_rules.h"
 #include "generate/soup.h"
 #include "measure/complexity.cuh"
 
@@ -32,7 +31,7 @@ enum {
 
 enum {
     MAX_CELLS = 1 << 30,
-    MAX_RULE_DRAWS = 32 * RANDOM_RULES, /* misses a part's only rule once in 10^13 */
+    MAX_RULE_DRAWS = 1 << 22, /* misses the only one of 2^17 rules in a part once in 10^13 */
 };
 
 void cw_dataset_options_init(cw_dataset_options *options, size_t struct_size) {
@@ -97,12 +96,24 @@ static cw_status read_split(recipe *recipe, cw_error *error) {
 static cw_status read_random_rules(recipe *recipe, cw_error *error) {
     if (recipe->options.rule_count)
         return FAIL(error, CW_ERROR_ARGUMENT, "give either rules or random rules, not both");
-    if (recipe->dimensions != 2)
+    if (recipe->dimensions == 3)
         return FAIL(error, CW_ERROR_UNSUPPORTED,
-                    "random rules are 2D; name the rules of %dD worlds", recipe->dimensions);
-    recipe->states = 2;
-    TRY(recipe_hold(recipe, "drawing random rules", RANDOM_RULES, error));
-    recipe->verdicts = calloc(RANDOM_RULES, sizeof *recipe->verdicts);
+                    "random rules are 1D or 2D; name the rules of 3D worlds");
+    random_family *family = &recipe->family;
+    TRY(random_family_parse(recipe->options.random_family, family, error));
+    if (family->dimensions == 1 && recipe->rows == 1)
+        recipe->dimensions = 1; /* Wx1 is W */
+    if (family->dimensions != recipe->dimensions)
+        return FAIL(error, CW_ERROR_ARGUMENT, "these random rules are %dD, so the size must be %s",
+                    family->dimensions, family->dimensions == 1 ? "one number" : "WxH");
+    recipe->states = family->shape.states;
+    if (recipe->options.packed && recipe->states > 2)
+        return FAIL(error, CW_ERROR_ARGUMENT, "packed cells have two states, but %s has %d",
+                    family->name, recipe->states);
+    if (!family->count)
+        return CW_OK;
+    TRY(recipe_hold(recipe, "drawing random rules", family->count, error));
+    recipe->verdicts = calloc(family->count, sizeof *recipe->verdicts);
     return recipe->verdicts ? CW_OK : FAIL_MEMORY(error);
 }
 
@@ -137,6 +148,8 @@ static cw_status read_listed_rules(recipe *recipe, const char *tables, cw_error 
     const cw_dataset_options *options = &recipe->options;
     if (options->filter)
         return FAIL(error, CW_ERROR_ARGUMENT, "the filter is for random rules only");
+    if (options->random_family)
+        return FAIL(error, CW_ERROR_ARGUMENT, "a family is for random rules only");
     if (options->rule_count > RECIPE_MAX_RULES)
         return FAIL(error, CW_ERROR_ARGUMENT, "%zu rules: the limit is %d", options->rule_count,
                     RECIPE_MAX_RULES);
@@ -182,7 +195,7 @@ static void choose_key(recipe *recipe) {
     const char *part = recipe->part < 0 ? NULL : recipe->split.names[recipe->part];
     const cw_dataset_options *options = &recipe->options;
     if (options->format == CW_DATASET_TAR || options->burn_in || options->measures ||
-        recipe->dimensions == 1)
+        recipe->dimensions == 1 || *recipe->family.name)
         recipe->version = 4;
     else if (recipe->tables.length)
         recipe->version = MAX(recipe->version, 3);
@@ -203,6 +216,7 @@ cw_status recipe_read(const cw_dataset_options *options, int version, const char
                                      : read_listed_rules(recipe, tables, error));
     choose_key(recipe);
     recipe->options.rules = NULL;
+    recipe->options.random_family = NULL;
     recipe->options.split = recipe->options.part = recipe->options.rule_path = NULL;
     return CW_OK;
 }
@@ -242,27 +256,30 @@ static philox_block recipe_random(const recipe *recipe, uint64_t sample, uint32_
     return philox(counter, recipe->key);
 }
 
-/* Judges the rule if that needs no trial. Threads that judge one rule at once agree. */
-static int verdict_on(const recipe *recipe, uint32_t number) {
-    unsigned char verdict = recipe->verdicts[number];
-    if (verdict != VERDICT_UNKNOWN)
-        return verdict;
-    char name[RULE_NAME_SIZE];
-    random_rule_name(number, name);
-    if (recipe->part >= 0 && split_part_of(&recipe->split, name) != recipe->part)
-        verdict = VERDICT_DROPPED;
-    else if (!recipe->options.filter)
-        verdict = VERDICT_KEPT;
-    if (verdict != VERDICT_UNKNOWN)
-        recipe->verdicts[number] = verdict;
+/* Only a small family's are kept. Threads that judge one rule at once agree. */
+static int keep_verdict(const recipe *recipe, uint32_t number, int verdict) {
+    if (recipe->verdicts)
+        recipe->verdicts[number] = (unsigned char)verdict;
     return verdict;
 }
 
-/* The first of a sample's draws that is not known to be dropped. */
-static int first_candidate(const recipe *recipe, uint64_t sample, uint32_t *number) {
+/* Judges the rule if that needs no trial. */
+static int verdict_on(const recipe *recipe, uint32_t number) {
+    const int verdict = recipe->verdicts ? recipe->verdicts[number] : VERDICT_UNKNOWN;
+    if (verdict != VERDICT_UNKNOWN)
+        return verdict;
+    if (recipe->part >= 0 && recipe_rule_part(recipe, number) != recipe->part)
+        return keep_verdict(recipe, number, VERDICT_DROPPED);
+    return recipe->options.filter ? VERDICT_UNKNOWN : keep_verdict(recipe, number, VERDICT_KEPT);
+}
+
+/* The next of a sample's draws that is not known to be dropped. */
+static int next_candidate(const recipe *recipe, uint64_t sample, uint32_t *draws,
+                          uint32_t *number) {
     int verdict = VERDICT_DROPPED;
-    for (uint32_t draw = 0; draw < MAX_RULE_DRAWS && verdict == VERDICT_DROPPED; draw++) {
-        *number = recipe_random(recipe, sample, STREAM_RULE, draw).word[0] % RANDOM_RULES;
+    while (*draws < MAX_RULE_DRAWS && verdict == VERDICT_DROPPED) {
+        const uint32_t drawn = recipe_random(recipe, sample, STREAM_RULE, (*draws)++).word[0];
+        *number = recipe->family.count ? drawn % recipe->family.count : drawn;
         verdict = verdict_on(recipe, *number);
     }
     return verdict;
@@ -272,12 +289,13 @@ static int first_candidate(const recipe *recipe, uint64_t sample, uint32_t *numb
 static cw_status pick_random(const recipe *recipe, uint64_t first, size_t count, uint32_t *numbers,
                              cw_error *error) {
     bool settled[RULES_PER_TRIAL] = {0}, lively[RULES_PER_TRIAL];
+    uint32_t draws[RULES_PER_TRIAL] = {0};
     for (;;) {
         uint32_t untried[RULES_PER_TRIAL];
         size_t untried_count = 0;
         for (size_t i = 0; i < count; i++) {
-            int verdict =
-                settled[i] ? VERDICT_KEPT : first_candidate(recipe, first + i, &numbers[i]);
+            int verdict = settled[i] ? VERDICT_KEPT
+                                     : next_candidate(recipe, first + i, &draws[i], &numbers[i]);
             if (verdict == VERDICT_DROPPED)
                 return FAIL(error, CW_ERROR_ARGUMENT,
                             "the part's share is too small to hold a rule");
@@ -287,9 +305,13 @@ static cw_status pick_random(const recipe *recipe, uint64_t first, size_t count,
         }
         if (!untried_count)
             return CW_OK;
-        TRY(random_rules_try(untried, untried_count, lively, error));
-        for (size_t i = 0; i < untried_count; i++)
-            recipe->verdicts[untried[i]] = lively[i] ? VERDICT_KEPT : VERDICT_DROPPED;
+        TRY(random_rules_try(&recipe->family, untried, untried_count, lively, error));
+        for (size_t i = 0, tried = 0; i < count; i++) {
+            if (settled[i])
+                continue;
+            settled[i] = lively[tried++];
+            keep_verdict(recipe, numbers[i], settled[i] ? VERDICT_KEPT : VERDICT_DROPPED);
+        }
     }
 }
 
@@ -305,7 +327,7 @@ cw_status recipe_pick(const recipe *recipe, uint64_t first, size_t count, uint32
 const char *recipe_rule_name(const recipe *recipe, uint32_t number, char room[RULE_NAME_SIZE]) {
     if (recipe->rules)
         return recipe->rules[number]->name;
-    random_rule_name(number, room);
+    random_rule_name(&recipe->family, number, room);
     return room;
 }
 
@@ -319,7 +341,7 @@ int recipe_rule_part(const recipe *recipe, uint32_t number) {
     return split_part_of(&recipe->split, name);
 }
 
-static life_rule as_life(const rule *rule) {
+life_rule recipe_rule_as_life(const rule *rule) {
     if (life_of(rule))
         return *life_of(rule);
     life_rule life = {.states = 2, .neighbourhood = rule->neighbourhood};
@@ -330,18 +352,6 @@ static life_rule as_life(const rule *rule) {
         table_set(&life, block, rule_next_state(rule, cells));
     }
     return life;
-}
-
-cw_status recipe_rule_as_life(const recipe *recipe, uint32_t number, life_rule *life,
-                              cw_error *error) {
-    const rule *drawn = NULL;
-    char room[RULE_NAME_SIZE];
-    const char *name = recipe_rule_name(recipe, number, room);
-    if (!recipe->rules)
-        TRY(rule_parse_literal(name, strlen(name), &drawn, error));
-    *life = as_life(drawn ?: recipe->rules[number]);
-    rule_free(drawn);
-    return CW_OK;
 }
 
 int recipe_rule_states(const recipe *recipe, uint32_t number) {
@@ -379,7 +389,7 @@ void recipe_start(const recipe *recipe, uint64_t sample, bool packed, uint64_t *
 
 void recipe_colour_start(const recipe *recipe, uint64_t sample, uint32_t number, uint8_t *cells) {
     const uint64_t colours = (uint64_t)recipe_rule_states(recipe, number) - 1;
-    if (recipe->dimensions != 1 || colours == 1)
+    if ((recipe->dimensions != 1 && recipe->family.kind != FAMILY_TABLE) || colours == 1)
         return;
     const size_t count = recipe_frame_bytes(recipe, false);
     for (size_t first = 0; first < count; first += 4) {

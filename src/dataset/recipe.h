@@ -8,6 +8,7 @@
 #include <cellwarp/dataset.h>
 
 #include "base/philox.cuh"
+#include "dataset/random_rules.h"
 #include "dataset/split.h"
 #include "rule/blocks.h"
 #include "rule/life/life.h"
@@ -21,8 +22,8 @@ enum {
 };
 
 /* In version 1, all parts of a split draw the same random numbers; in 2, each has its own; 3 is
- * 2 with rule tables; 4 adds tar, one dimension, a burn-in and measures. A new dataset takes the
- * lowest version that describes it. */
+ * 2 with rule tables; 4 adds tar, one dimension, a burn-in, measures and families of random rules.
+ * A new dataset takes the lowest version that describes it. */
 enum {
     RECIPE_NEW = 0,
     RECIPE_NEWEST_VERSION = 4,
@@ -32,9 +33,10 @@ typedef struct recipe {
     cw_dataset_options options; /* with `rules`, `split` and `part` NULL: see below */
     const rule **rules;         /* as given; NULL if they are random */
     size_t rule_count;
-    size_t longest_name; /* 0 if the rules are random */
-    text tables;         /* as in rule/blocks.h */
-    uint32_t *usable;    /* the places among them of those in the wanted part */
+    random_family family; /* all zeros unless they are random */
+    size_t longest_name;  /* 0 if the rules are random */
+    text tables;          /* as in rule/blocks.h */
+    uint32_t *usable;     /* the places among them of those in the wanted part */
     size_t usable_count;
     split split;
     int part; /* the wanted one, or -1 */
@@ -46,7 +48,7 @@ typedef struct recipe {
     int dimensions;
     int64_t rows;             /* of all layers */
     uint64_t last_generation; /* counted from frame 0 */
-    atomic_uchar *verdicts;   /* what is known so far of each random rule */
+    atomic_uchar *verdicts;   /* what is known so far of each rule of a small family */
     double held_bytes;        /* what the run takes, whatever its threads */
 } recipe;
 
@@ -85,8 +87,7 @@ const char *recipe_rule_name(const recipe *recipe, uint32_t number, char room[RU
 /* The part of the split that the rule is in. A table goes by what it does, not by its name. */
 int recipe_rule_part(const recipe *recipe, uint32_t number);
 /* The rule as ARC tasks see it; a table must have two states. */
-cw_status recipe_rule_as_life(const recipe *recipe, uint32_t number, life_rule *life,
-                              cw_error *error);
+life_rule recipe_rule_as_life(const rule *rule);
 /* The states that the rule has. */
 int recipe_rule_states(const recipe *recipe, uint32_t number);
 /* In millionths. */
@@ -97,7 +98,8 @@ size_t recipe_start_words(const recipe *recipe);
 /* Writes states 0 and 1: a byte a cell, or if `packed` as CW_CELL_BIT. */
 void recipe_start(const recipe *recipe, uint64_t sample, bool packed, uint64_t *scratch,
                   uint8_t *cells);
-/* Under a 1D rule of many colours, gives each live cell of that start any of them. */
+/* Under a 1D rule or a random table of many colours, gives each live cell of that start any of
+ * them. */
 void recipe_colour_start(const recipe *recipe, uint64_t sample, uint32_t number, uint8_t *cells);
 
 #endif

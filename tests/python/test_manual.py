@@ -8,7 +8,10 @@ from pathlib import Path
 import pytest
 from helpers import ROOT, program, python
 
-PAGES = "".join((ROOT / "docs" / name).read_text() for name in ("python.md", "training.md"))
+PAGES = "".join(
+    (ROOT / "docs" / name).read_text()
+    for name in ("python.md", "training.md", "own-rules.md", "random-rules.md")
+)
 BLOCKS = re.findall(r"^```pycon\n(.*?)^```", PAGES, re.M | re.S)
 
 

@@ -78,9 +78,12 @@ static void filling_can_be_cancelled_and_ends_below_2_to_the_64(void **state) {
 
 static void random_rules_have_their_canonical_names(void **state) {
     (void)state;
-    for (uint32_t number = 0; number < RANDOM_RULES; number += 127) {
+    random_family life;
+    assert_int_equal(random_family_parse(NULL, &life, NULL), CW_OK);
+    assert_int_equal(life.count, 1 << 17);
+    for (uint32_t number = 0; number < life.count; number += 127) {
         char name[RULE_NAME_SIZE];
-        random_rule_name(number, name);
+        random_rule_name(&life, number, name);
         const rule *parsed = parsed_rule(name);
         assert_string_equal(parsed->name, name);
         assert_int_equal(life_of(parsed)->birth >> 1 | life_of(parsed)->survival << 8, number);

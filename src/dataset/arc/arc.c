@@ -14,6 +14,7 @@
 #include "dataset/arc/line.h"
 #include "dataset/arc/prepare.h"
 #include "dataset/arc/seen.h"
+#include "dataset/arc/table.h"
 #include "dataset/format.h"
 
 enum {
@@ -83,22 +84,24 @@ static cw_status try_rule(const writer *writer, candidate *candidate, arc_task *
     const double density = recipe_density(recipe, candidate->index) / (double)DENSITY_ONE;
     TRY(choose_rule(recipe, candidate, candidate->attempts, error));
     const rule *drawn = NULL;
-    life_rule life;
     char room[RULE_NAME_SIZE];
-    if (recipe->dimensions == 2) {
-        TRY(recipe_rule_as_life(recipe, candidate->number, &life, error));
-    } else if (!recipe->rules) {
+    if (!recipe->rules) {
         const char *name = recipe_rule_name(recipe, candidate->number, room);
         TRY(rule_parse_literal(name, strlen(name), &drawn, error));
     }
-    const line_rule *line =
-        recipe->dimensions == 2 ? NULL : line_rule_of(drawn ?: recipe->rules[candidate->number]);
+    const rule *rule = drawn ?: recipe->rules[candidate->number];
+    const line_rule *line = line_rule_of(rule);
+    const bool is_life = !line && (rule->states == 2 || life_of(rule));
+    const life_rule life = is_life ? recipe_rule_as_life(rule) : (life_rule){0};
+    const arc_setting *setting = &writer->setting;
     do {
         const uint32_t attempt = candidate->attempts++;
-        *made =
-            line ? arc_line_task_make(task, &writer->setting, line, density, candidate->index,
-                                      attempt)
-                 : arc_task_make(task, &writer->setting, &life, density, candidate->index, attempt);
+        if (is_life)
+            *made = arc_task_make(task, setting, &life, density, candidate->index, attempt);
+        else if (line)
+            *made = arc_line_task_make(task, setting, line, density, candidate->index, attempt);
+        else
+            *made = arc_table_task_make(task, setting, rule, density, candidate->index, attempt);
     } while (!*made && candidate->attempts % ATTEMPTS_PER_RANDOM_RULE &&
              candidate->attempts < writer->max_attempts);
     rule_free(drawn);

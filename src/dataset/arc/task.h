@@ -23,7 +23,7 @@ typedef struct arc_task {
     /* The training pairs, and then the test. */
     arc_grid inputs[ARC_MAX_PAIRS + 1];
     uint8_t outputs[ARC_MAX_PAIRS + 1][ARC_MAX_CELLS];
-    uint64_t shown[ARC_MAX_PAIRS * ARC_MAX_LINE_CELLS]; /* room for line.c to work in */
+    uint64_t shown[ARC_MAX_PAIRS * ARC_MAX_CELLS]; /* room for line.c and table.c to work in */
 } arc_task;
 
 /* A function of the setting, the rule, the density, the index and the attempt. After false, another
