@@ -49,8 +49,13 @@ def torch_loops(torch: Any, step: Callable[..., Any], start: Any) -> Loops:
 
 def jax_loops(jax: Any, step: Callable[..., Any], start: Any) -> Loops:
     cells = jax.numpy.asarray(start)
-    loop = jax.jit(lambda cells: jax.lax.scan(lambda x, _: (step(x), None), cells, length=CALLS)[0])
-    return {"jax.jit, lax.scan": lambda: loop(cells).block_until_ready()}
+
+    def loop(unroll: int) -> Callable[[], Any]:
+        scan = partial(jax.lax.scan, lambda x, _: (step(x), None), length=CALLS, unroll=unroll)
+        compiled = jax.jit(lambda cells: scan(cells)[0])
+        return lambda: compiled(cells).block_until_ready()
+
+    return {"jax.jit": loop(CALLS), "lax.scan": loop(1), "lax.scan, unroll=8": loop(8)}
 
 
 def step_compiled(bench: Bench) -> None:
