@@ -19,12 +19,14 @@ static const char examples[] =
     "  cellwarp dataset -o life --count 1e5 --size 32x32 --frames 8\n"
     "  cellwarp dataset -o mixed --count 1e6 --size 64x64 --frames 4 --packed \\\n"
     "      --random-rules --filter --split train=0.9,test=0.1 --soup 0.2..0.6\n"
+    "  cellwarp dataset -o rows --format tar --count 1e4 --size 64 --frames 32 \\\n"
+    "      --rules-from survey.csv --split --burn-in 100 --measures\n"
     "  cellwarp dataset -o tasks --format arc --count 400 --size 12x12 --random-rules\n"
     "  cellwarp dataset --from life/manifest.json -o life-again\n"
     "  cellwarp dataset --verify life\n";
 
 typedef struct request {
-    const char *output, *verify;
+    const char *output, *verify, *rules_from;
     cw_dataset_options dataset;
     dataset_plan plan;
     bool join;
@@ -136,6 +138,9 @@ static int check(const char *command, const request *request, const char *parame
         return report_usage(command, "a dataset needs %s", dataset->count ? "--size" : "--count");
     if (dataset->random_rules && dataset->rule_count)
         return report_usage(command, "give either --rule or --random-rules, not both");
+    if (request->rules_from && (dataset->random_rules || dataset->rule_count))
+        return report_usage(command, "give either --rules-from or --%s, not both",
+                            dataset->rule_count ? "rule" : "random-rules");
     if (dataset->filter && !dataset->random_rules)
         return report_usage(command, "--filter needs --random-rules");
     if (dataset->part && !dataset->split)
@@ -163,14 +168,14 @@ static int verify(const request *request) {
 }
 
 /* A rule that cannot be read is reported later. */
-static int count_dimensions(const request *request) {
+static int count_dimensions(const cw_dataset_options *dataset) {
     random_family family;
-    if (request->dataset.random_rules &&
-        random_family_parse(request->dataset.random_family, &family, NULL) == CW_OK)
+    if (dataset->random_rules &&
+        random_family_parse(dataset->random_family, &family, NULL) == CW_OK)
         return family.dimensions;
     cw_rule_info info;
     cw_rule_info_init(&info, sizeof info);
-    return cw_rule_describe_in(request->rules[0], request->rule_path.text, &info, NULL) == CW_OK
+    return cw_rule_describe_in(dataset->rules[0], dataset->rule_path, &info, NULL) == CW_OK
                ? info.dimensions
                : 2;
 }
@@ -179,10 +184,16 @@ static int write_dataset(const request *request) {
     progress_bar bar;
     progress_bar_init(&bar);
     cw_dataset_options dataset = request->dataset;
-    dataset.rules = request->rules;
+    cw_error error;
+    cw_rule_list *list = NULL;
+    cw_status status =
+        request->rules_from ? cw_rule_list_read(request->rules_from, &list, &error) : CW_OK;
+    if (status != CW_OK)
+        return report_status(status, &error);
+    dataset.rules = list ? cw_rule_list_texts(list, &dataset.rule_count) : request->rules;
     dataset.rule_path = request->rule_path.text;
     dataset.width = request->size.width;
-    const int dimensions = request->size.side ? count_dimensions(request) : 0;
+    const int dimensions = request->size.side ? count_dimensions(&dataset) : 0;
     dataset.height = dimensions == 1 ? 0 : request->size.height;
     dataset.depth = dimensions == 3 ? request->size.side : request->size.depth;
     dataset.device = request->compute.device;
@@ -192,12 +203,11 @@ static int write_dataset(const request *request) {
     dataset.progress = progress_bar_update;
     dataset.progress_user = &bar;
 
-    cw_error error;
     bool kept = false;
     signals_wait_for_cleanup(true);
-    cw_status status =
-        dataset_write_planned(&dataset, &request->plan, request->output, &kept, &error);
+    status = dataset_write_planned(&dataset, &request->plan, request->output, &kept, &error);
     signals_wait_for_cleanup(false);
+    cw_rule_list_free(list);
     progress_bar_clear(&bar);
     if (kept && !request->join) {
         report_failure("%s; the finished files are kept in %s, and the same command with --resume "
@@ -235,6 +245,8 @@ static int parse_and_perform(request *request, int argc, const char **argv) {
         {"rule", 0, "RULE", &rule, request,
          "such as B36/S23, HighLife or FILE.rule; repeatable, and the rules take turns (default: "
          "B3/S23)"},
+        {"rules-from", 0, "FILE", &option_path, (void *)&request->rules_from,
+         "take the rules from a survey's rows, or from a file with one on each line"},
         {"random-rules", 0, "[FAMILY]", &family, dataset,
          "a random rule for each sample: life (the default), isotropic, generations, table, 1d or "
          "1d-totalistic; add ,B0 or ,K4 for the states or ,R2 for a 1D range"},

@@ -69,6 +69,16 @@ CW_API void cw_dataset_options_init(cw_dataset_options *options, size_t struct_s
 CW_API cw_status cw_dataset_write(const cw_dataset_options *options, const char *folder,
                                   cw_error *error);
 
+typedef struct cw_rule_list cw_rule_list;
+
+/* Reads a file with a rule on each line, or a table with a column `rule`, such as a survey's. It
+ * parses no rule. On failure `*list` is NULL. */
+CW_API cw_status cw_rule_list_read(const char *path, cw_rule_list **list, cw_error *error);
+/* For `rules` and `rule_count`. They last as long as the list. */
+CW_API const char *const *cw_rule_list_texts(const cw_rule_list *list, size_t *count);
+/* Accepts NULL. */
+CW_API void cw_rule_list_free(cw_rule_list *list);
+
 typedef struct cw_sampler cw_sampler;
 
 /* Copies what it needs of the options. On failure `*sampler` is NULL. */

@@ -8,14 +8,14 @@ import math
 import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from ctypes import string_at
+from ctypes import c_size_t, string_at
 from typing import Any
 
 import numpy as np
 
 from . import _capi as c
 from ._batch_cache import describe
-from ._library import Handle, call, integer, make, texts
+from ._library import Handle, call, integer, make, text, texts
 from ._options import Edges, device_fields, edges_number, size_fields
 from ._rules import FilePath, RulePath, join_folders, without_file
 
@@ -42,6 +42,13 @@ def _items(column: Any) -> Iterable[Any]:
     return items
 
 
+def _read_rules(path: FilePath) -> list[str]:
+    rules, count = Handle(c.cw_rule_list_free), c_size_t()
+    call(c.cw_rule_list_read, text("rules_from", os.fsencode(path)), rules)
+    found = c.cw_rule_list_texts(rules, count)
+    return [os.fsdecode(rule) for rule in found[: count.value]]
+
+
 def each_sample(batch: Sample) -> Iterator[Sample]:
     return (dict(zip(batch, row)) for row in zip(*map(_items, batch.values())))
 
@@ -60,6 +67,7 @@ class Samples:
         frames: int = 2,
         rule: FilePath | Sequence[FilePath] | None = None,
         *,
+        rules_from: FilePath | None = None,
         rule_path: RulePath = None,
         random_rules: bool | str = False,
         filter: bool = False,
@@ -80,6 +88,10 @@ class Samples:
         low, high = np.broadcast_to(np.asarray(density, float), 2).tolist()
         # Read once, so that workers and later epochs need no files.
         listed = [rule] if isinstance(rule, (str, os.PathLike)) else rule
+        if rules_from is not None:
+            if rule is not None:
+                raise ValueError("give either rule or rules_from, not both")
+            listed = _read_rules(rules_from)
         folders = join_folders(rule_path)
         self._rules = None if listed is None else [without_file(each, folders) for each in listed]
         family = random_rules if random_rules and isinstance(random_rules, str) else None

@@ -9,7 +9,6 @@
 #include <xxhash.h>
 
 #include "base/error.h"
-#include "dataset/manifest.h"
 #include "dataset/tar.h"
 
 #define SEAL                                                                                       \
@@ -25,10 +24,14 @@ static void put_refusal(text *yaml, const char *reason) {
     text_append(yaml, "configs:\n- config_name: default\n  data_files: \"%s\"\n", reason);
 }
 
-static void put_splits(text *yaml, const recipe *recipe, const uint64_t *samples) {
-    text_append(yaml, "configs:\n- config_name: default\n  data_files:\n");
+static void put_splits(text *yaml, const recipe *recipe, const manifest *manifest) {
+    /* Its cache goes by the folder's name and this text, and never looks at the files. */
+    text_append(yaml,
+                "configs:\n- config_name: default\n  description: manifest %016" PRIx64
+                "\n  data_files:\n",
+                manifest->record.checksum);
     for (int part = 0; part < SPLIT_MAX_PARTS; part++) {
-        if (!samples[part])
+        if (!manifest->samples[part])
             continue;
         const char *name = recipe->split.names[part], *dash = *name ? "-" : "";
         char split[CW_SAMPLE_PART_SIZE];
@@ -72,13 +75,13 @@ static void put_features(text *yaml, const recipe *recipe) {
     text_append(yaml, "  - {name: __key__, dtype: string}\n  - {name: __url__, dtype: string}\n");
 }
 
-static void put_yaml(text *yaml, const recipe *recipe, share share, const uint64_t *samples) {
+static void put_yaml(text *yaml, const recipe *recipe, share share, const manifest *manifest) {
     if (share.count) {
         put_refusal(yaml, "this is only a part of a dataset; run cellwarp dataset --join");
     } else if (recipe->options.format == CW_DATASET_NPY) {
         put_refusal(yaml, "load_dataset cannot read npy shards; use cellwarp dataset --format tar");
     } else {
-        put_splits(yaml, recipe, samples);
+        put_splits(yaml, recipe, manifest);
         if (recipe->options.format == CW_DATASET_TAR)
             put_features(yaml, recipe);
     }
@@ -116,7 +119,7 @@ static void put_samples(text *card, const recipe *recipe) {
                           : "");
 }
 
-static void put_prose(text *card, const recipe *recipe, share share, const uint64_t *samples) {
+static void put_prose(text *card, const recipe *recipe, share share, const manifest *manifest) {
     const bool is_arc = recipe->options.format == CW_DATASET_ARC;
     text_append(card, "# %s of cellular automata\n\n", is_arc ? "ARC tasks" : "Samples");
     if (share.count)
@@ -135,7 +138,8 @@ static void put_prose(text *card, const recipe *recipe, share share, const uint6
     if (recipe->split.count)
         text_append(card, "\nNo rule is in two splits.\n\n| split | count |\n| --- | --- |\n");
     for (int part = 0; part < recipe->split.count; part++)
-        text_append(card, "| %s | %" PRIu64 " |\n", recipe->split.names[part], samples[part]);
+        text_append(card, "| %s | %" PRIu64 " |\n", recipe->split.names[part],
+                    manifest->samples[part]);
     text_append(card, "\n## How it was made\n\nBy `cellwarp dataset`, with these parameters:\n\n");
     manifest_put_summary(card, recipe);
     text_append(card, "\n`manifest.json` has them all, and each file's checksum.\n\n"
@@ -161,21 +165,21 @@ static cw_status put_sealed(folder *folder, const char *name, text *body, cw_err
     return folder_file_close(file, status, NULL, error);
 }
 
-cw_status card_write(folder *folder, const recipe *recipe, share share, const uint64_t *samples,
+cw_status card_write(folder *folder, const recipe *recipe, share share, const manifest *manifest,
                      cw_error *error) {
     text unfinished = {0}, yaml = {0}, card = {0};
     put_refusal(&unfinished, "this dataset is unfinished; run its command again with --resume");
     text_append(&unfinished, "# ");
     TRY(put_sealed(folder, CARD_UNFINISHED_NAME, &unfinished, error));
 
-    put_yaml(&yaml, recipe, share, samples);
+    put_yaml(&yaml, recipe, share, manifest);
     text_append(&yaml, "# ");
     TRY(put_sealed(folder, CARD_YAML_NAME, &yaml, error));
 
     text_append(&card, "---\ntags:\n- cellular-automata\n- synthetic\n");
-    put_yaml(&card, recipe, share, samples);
+    put_yaml(&card, recipe, share, manifest);
     text_append(&card, "---\n\n");
-    put_prose(&card, recipe, share, samples);
+    put_prose(&card, recipe, share, manifest);
     return put_sealed(folder, CARD_NAME, &card, error);
 }
 

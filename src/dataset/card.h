@@ -5,17 +5,15 @@
 #ifndef DATASET_CARD_H
 #define DATASET_CARD_H
 
-#include "dataset/folder.h"
-#include "dataset/recipe.h"
-#include "jobs/share.h"
+#include "dataset/manifest.h"
 
 #define CARD_NAME "README.md"
 #define CARD_YAML_NAME ".huggingface.yaml"
 /* The YAML that refuses to load, which stands in for that one during a commit. */
 #define CARD_UNFINISHED_NAME "unfinished.yaml"
 
-/* Puts all three among the folder's new files. `samples` has a count for each part of the split. */
-cw_status card_write(folder *folder, const recipe *recipe, share share, const uint64_t *samples,
+/* Puts all three among the folder's new files. The manifest has been ended. */
+cw_status card_write(folder *folder, const recipe *recipe, share share, const manifest *manifest,
                      cw_error *error);
 
 /* Whether the file in the open folder is as card_write made it. */

@@ -165,5 +165,5 @@ cw_status manifest_begin_collections(manifest *manifest, cw_error *error) {
 cw_status manifest_end(manifest *manifest, cw_status status, cw_error *error) {
     static const char end[] = "\n  ]\n}\n";
     status = status ?: folder_file_write(manifest->file, end, sizeof end - 1, error);
-    return folder_file_close(manifest->file, status, NULL, error);
+    return folder_file_close(manifest->file, status, &manifest->record, error);
 }

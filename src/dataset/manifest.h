@@ -27,6 +27,7 @@ void manifest_put_draw(const manifest_entry *entry, char members[MANIFEST_DRAW_S
 /* Starts as {0}. */
 typedef struct manifest {
     folder_file *file;
+    file_record record; /* once it is ended */
     bool has_files;
     uint64_t samples[SPLIT_MAX_PARTS]; /* in each part of the split, which the format counts */
 } manifest;

@@ -13,10 +13,10 @@ static cw_status write_files(const dataset_format *format, inventory *inventory,
     manifest manifest = {0};
     cw_status status = manifest_begin(&manifest, folder, recipe, inventory->plan->share, error)
                            ?: format->write(inventory, &manifest, progress, error);
-    if (status == CW_OK && recipe->has_card)
-        status = card_write(folder, recipe, inventory->plan->share, manifest.samples, error);
-    return manifest_end(&manifest, status, error)
-               ?: progress_report(progress, progress->state.total, error) ?: folder_commit(folder, error);
+    TRY(manifest_end(&manifest, status, error));
+    if (recipe->has_card)
+        TRY(card_write(folder, recipe, inventory->plan->share, &manifest, error));
+    return progress_report(progress, progress->state.total, error) ?: folder_commit(folder, error);
 }
 
 static cw_status write_recipe(recipe *recipe, const dataset_plan *plan, const char *path,

@@ -45,7 +45,8 @@ static bool read_header(list_reader *reader, const char *line) {
         *stpncpy(copy, line, sizeof copy - 1) = '\0';
         for (reader->column = 0; at; reader->column++)
             if (strcasecmp(cut_field(&at, *separator), "rule") == 0) {
-                reader->separator = *separator;
+                /* A lone column may have names with commas and no quotes. */
+                reader->separator = reader->column || at ? *separator : '\0';
                 return true;
             }
     }

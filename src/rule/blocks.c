@@ -38,7 +38,8 @@ rule_block blocks_find(const char *blocks, const char *name, size_t length) {
 
 cw_status blocks_add(text *blocks, const rule *const *rules, size_t index, cw_error *error) {
     const rule *added = rules[index];
-    if (!rule_needs_block(added) && !blocks->length)
+    if (!rule_needs_block(added) &&
+        !blocks_find(blocks->characters, added->name, strlen(added->name)).text)
         return CW_OK;
     for (size_t i = 0; i < index; i++)
         if (rules[i]->digest != added->digest && strcmp(rules[i]->name, added->name) == 0)

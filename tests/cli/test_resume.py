@@ -16,6 +16,7 @@ JOBS = b"RL\nRLR\nRRLL\nRRLR\nRLLR\n"
 SWEEP = "ants sweep 2 9 2e4 256 --threads 1 --lanes 4"
 PROBE = "ants probe 12 256"
 NPY = "dataset --count 95 --size 32x32 --every 200 --shard-size 10"
+TAR = f"{NPY} --format tar --random-rules --split"
 ARC = "dataset --format arc --count 40 --size 6x6 --random-rules"
 
 
@@ -25,7 +26,7 @@ def made(arguments, output):
     return contents(output) if Path(output).is_dir() else Path(output).read_bytes()
 
 
-@pytest.mark.parametrize("arguments", [SWEEP, NPY, ARC])
+@pytest.mark.parametrize("arguments", [SWEEP, NPY, TAR, ARC])
 def test_killed_runs_resume(arguments):
     start = time.monotonic()
     whole = made(arguments, "whole.gz")
