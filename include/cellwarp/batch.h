@@ -79,8 +79,8 @@ typedef struct cw_batch_job {
     bool unchecked;
 
     /* After each generation each cell flips with this chance, 0 by default: state 0 to 1, and any
-     * other to 0. The flips depend only on the chance, the seed, and the cell's world, generation
-     * and place. */
+     * other to 0. The flips depend only on the chance, the seed, the worlds' size, and the cell's
+     * world, generation and place. */
     double noise;
     uint64_t noise_seed;
     /* If not NULL, the number here is added to the seed. It lies where the cells do, and a device

@@ -32,6 +32,7 @@ static void the_reference_agrees_with_worlds(void **state) {
         batch_case test = random_batch_case(&dice, 1000);
         test.without_b0 = true;
         test.spoilt = false;
+        test.noise = 0;
         test.count = 1;
         test.frames = test.rule_count = 1;
         test.type = CW_CELL_UINT8;

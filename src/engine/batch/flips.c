@@ -3,8 +3,13 @@
 #include "base/numbers.h"
 
 batch_flips batch_flips_of(const batch_setup *setup, const cw_batch_job *job) {
-    return (batch_flips){job->noise > 0 ? noise_make(job->noise, job->noise_seed) : (noise){0},
-                         setup, job->noise_first_world, job->noise_first_generation};
+    noise noise = job->noise > 0 ? noise_make(job->noise, job->noise_seed) : (struct noise){0};
+    /* Tiles keep their area, but take a shape that a narrow or low world does not mostly miss. */
+    while (noise.width_log2 > 0 && setup->width <= 1 << (noise.width_log2 - 1))
+        noise.width_log2--, noise.height_log2++;
+    while (noise.height_log2 > 0 && setup->height <= 1 << (noise.height_log2 - 1))
+        noise.height_log2--, noise.width_log2++;
+    return (batch_flips){noise, setup, job->noise_first_world, job->noise_first_generation};
 }
 
 typedef struct layer_visit {
