@@ -17,7 +17,7 @@ enum {
 };
 
 /* Rough cell updates a second. A round takes about half of one. */
-static const double CORE_RATE = 2e10, CUDA_RATE = 2e12, CUDA_START_SECONDS = 1;
+static const double CORE_RATE = 4e10, CUDA_RATE = 2e12, CUDA_START_SECONDS = 1;
 static const double GPU_BYTES = 0x1p31;
 
 typedef struct surveyor {
