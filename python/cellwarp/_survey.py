@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from . import _capi as c
 from ._library import Handle, call, make, texts
 from ._options import Edges, device_fields, edges_number
-from ._rules import FilePath
+from ._rules import FilePath, RulePath, Spelt, join_folders
 
 
 class Behaviour(NamedTuple):
@@ -46,6 +46,7 @@ def survey(
     seed: int = 0,
     output: FilePath | None = None,
     sheet: FilePath | None = None,
+    rule_path: RulePath = None,
     device: str = "auto",
     threads: int = 0,
     max_memory: int | None = None,
@@ -56,6 +57,8 @@ def survey(
     call goes on after an interruption.
     """
     chosen: dict[str, Any]
+    if isinstance(rules, Spelt):
+        rules = [rules]
     if isinstance(rules, (str, os.PathLike)):
         chosen = {"source": os.fspath(rules)}
     else:
@@ -72,6 +75,7 @@ def survey(
         soups=soups,
         density=density,
         seed=seed,
+        rule_path=join_folders(rule_path),
         max_memory=max_memory,
         **{name: os.fspath(path) for name, path in files.items() if path is not None},
         **device_fields(device, threads),

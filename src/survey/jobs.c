@@ -21,7 +21,8 @@ enum {
 /* Takes the job over, which may be NULL for lack of memory. */
 static cw_status add(survey_jobs *jobs, survey_job *job, cw_error *error) {
     void *grown =
-        job ? array_make_room((void *)jobs->at, jobs->count, &jobs->capacity, sizeof job) : NULL;
+        job ? array_make_room((void *)jobs->at, jobs->count, &jobs->capacity, sizeof(survey_job *))
+            : NULL;
     if (!grown) {
         free(job);
         return FAIL_MEMORY(error);

@@ -124,6 +124,18 @@ def test_a_list_of_many_families(device):
         assert row[1:] == row_of([soup_of(size[:axes], states, 0)], step, states, 9, 5), rule
 
 
+@pytest.mark.parametrize("device", DEVICES)
+def test_tables_share_a_batch(device):
+    tables = np.random.default_rng(2).integers(0, 3, (2, 3, 3, 3, 3, 3))
+    rules = [*map(cellwarp.Rule.from_table, tables), "Random7,K3,NN", "Random8,K3,NN"]
+    settings = {"size": (9, 6), "generations": 7, "soups": 1, "device": device}
+    rows, start = cellwarp.survey(rules, **settings), soup_of((9, 6), 3, 0)
+    for row, rule in zip(rows, rules, strict=True):
+        step = lambda cells, rule=rule: cellwarp.step(cells, rule=rule, edges="wrap")  # noqa: E731
+        assert row[1:] == row_of([start], step, 3, 7, 4)
+    assert cellwarp.survey(rules[0], **settings) == rows[:1]
+
+
 def test_wolframs_four_classes_differ():
     dead, still, chaos, gliders = cellwarp.survey([f"Rule{n}" for n in (0, 204, 30, 110)])
     assert dead[1:] == (0, 0, 0, 0, 0, 1)
