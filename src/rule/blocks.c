@@ -41,14 +41,18 @@ cw_status blocks_add(text *blocks, const rule *const *rules, size_t index, cw_er
     if (!rule_needs_block(added) &&
         !blocks_find(blocks->characters, added->name, strlen(added->name)).text)
         return CW_OK;
-    for (size_t i = 0; i < index; i++)
-        if (rules[i]->digest != added->digest && strcmp(rules[i]->name, added->name) == 0)
+    bool has_block = false;
+    for (size_t i = 0; i < index && !has_block; i++) {
+        if (strcmp(rules[i]->name, added->name) != 0)
+            continue;
+        if (rules[i]->digest != added->digest)
             return FAIL(error, CW_ERROR_ARGUMENT,
                         "two different rules are named %s; give one of the tables another name "
                         "after @RULE",
                         added->name);
-    if (rule_needs_block(added) &&
-        !blocks_find(blocks->characters, added->name, strlen(added->name)).text)
+        has_block = rule_needs_block(rules[i]);
+    }
+    if (rule_needs_block(added) && !has_block)
         text_append(blocks, "%s", added->text);
     return blocks->failed ? FAIL_MEMORY(error) : CW_OK;
 }

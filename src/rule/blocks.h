@@ -26,8 +26,8 @@ bool block_starts_at(const char *line);
 rule_block blocks_first(const char *blocks);
 rule_block blocks_find(const char *blocks, const char *name, size_t length);
 
-/* Adds the block of `rules[index]`, if it needs one. Files name their rules, so it is refused if an
- * earlier one has the same name and does something else. */
+/* Adds the block of `rules[index]`, if it needs one, to those of the rules before it. Files name
+ * their rules, so it is refused if an earlier one has the same name and does something else. */
 cw_status blocks_add(text *blocks, const rule *const *rules, size_t index, cw_error *error);
 
 /* As rule_probe, of the block that has this name if there is one. */

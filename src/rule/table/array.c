@@ -81,6 +81,8 @@ static cw_status write_node(tree_writer *w, int height, size_t index, uint32_t *
         const size_t stride = w->strides[w->places[height - 1]];
         if (height == 1)
             children[state] = w->entries[index + state * stride];
+        else if (state && !stride)
+            children[state] = children[0];
         else
             TRY(write_node(w, height - 1, index + state * stride, &children[state], error));
     }
