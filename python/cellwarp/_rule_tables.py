@@ -57,7 +57,7 @@ def _shape(table: c.cw_rule_table) -> tuple[int, ...]:
 
 
 def _spell(table: c.cw_rule_table, entries: NDArray[np.uint8], name: str | None = None) -> str:
-    table.entries = (c_uint8 * entries.size).from_buffer(entries)
+    table.entries = entries.ctypes.data_as(POINTER(c_uint8))
     spelt = POINTER(c_char)()
     try:
         call(c.cw_rule_from_table, table, None if name is None else text("name", name), spelt)
@@ -137,7 +137,7 @@ class Rule(Spelt):
                 raise ValueError(
                     f"for cell={cell}, around={around} the function raised {error!r}"
                 ) from error
-            if isinstance(state, (int, numbers.Integral, np.bool_)) and 0 <= state < states:
+            if isinstance(state, (int, numbers.Integral, np.bool_)) and 0 <= int(state) < states:
                 return int(state)
             raise ValueError(
                 f"for cell={cell}, around={around} the function returned {state!r}, "
@@ -168,7 +168,7 @@ class Rule(Spelt):
         layout = make(c.cw_rule_table, neighbourhood=neighbourhood)
         call(c.cw_rule_get_table, text("rule", self), layout)
         entries = np.empty(_shape(layout), np.uint8)
-        layout.entries = (c_uint8 * entries.size).from_buffer(entries)
+        layout.entries = entries.ctypes.data_as(POINTER(c_uint8))
         call(c.cw_rule_get_table, text("rule", self), layout)
         return layout, entries
 

@@ -184,7 +184,8 @@ cw_status random_rules_try(const random_family *family, const uint32_t *numbers,
                         : trial.in_bits         ? TRIAL_CELLS / 8
                                                 : TRIAL_CELLS;
     const size_t start_bytes = TRIAL_SOUPS * count * trial.world_bytes;
-    if (!(trial.starts = malloc(3 * start_bytes)))
+    uint8_t *worlds = trial.starts = malloc(3 * start_bytes);
+    if (!worlds)
         return FAIL_MEMORY(error);
     trial.ends = trial.starts + start_bytes;
     const size_t at_once = MAX(TRIAL_RULE_BYTES / (family->rule_bytes + 1), 1);
@@ -195,6 +196,6 @@ cw_status random_rules_try(const random_family *family, const uint32_t *numbers,
         for (size_t i = 0; i < some && status == CW_OK; i++)
             lively[first + i] = is_lively(&trial, i, some);
     }
-    free(trial.starts);
+    free(worlds);
     return status;
 }

@@ -198,8 +198,8 @@ def test_arc_tasks():
     write("table", f"{tasks} {put('x.rule', table)}")
     write("life", f"{tasks} B2/S012V")
     assert contents("table")["task-00002.json"] == contents("life")["task-00002.json"]
-    many = put("y.rule", TABLE)
-    assert "--format npy" in refusal("dataset", "-o", "no", *tasks.split(), many)
+    write("many", f"{tasks} {put('y.rule', TABLE)}")
+    assert b"2" in contents("many")["task-00002.json"]
 
 
 @needs_mpi

@@ -62,9 +62,9 @@ def cyclic(cell, around):
 @on_each_device
 @pytest.mark.parametrize(("neighbourhood", "states", "axes"), KINDS)
 def test_each_world_follows_its_own_table(device, neighbourhood, states, axes):
-    tables = [random_table(states, axes, seed) for seed in range(3)]
+    tables = [random_table(states, axes, seed) for seed in range(5)]
     rules = [Rule.from_table(table, neighbourhood) for table in tables]
-    cells = soup(3, *([] if neighbourhood == "1D" else [5]), 67, states=states)
+    cells = soup(5, *([] if neighbourhood == "1D" else [5]), 67, states=states)
     for edges in ("dead", "wrap"):
         runs = trajectory(cells, rules, 3, edges, device=device)
         for table, frames in zip(tables, runs):
@@ -117,6 +117,7 @@ def test_a_rule_goes_wherever_a_rule_does():
     world.step(2)
     assert_array_equal(world.to_numpy(), step(cells, rule, 2))
     assert Pattern("AB!", rule).rule == rule.name
+    assert [row.rule for row in cellwarp.survey(rule, size=8, generations=8)] == [rule.name]
     batch = Samples(6, 2, [rule, "/2/3"]).take(2)
     assert batch["rule"] == [rule.name, "/2/3"]
     assert_array_equal(batch["frames"][0, 1], step(batch["frames"][0, 0], rule))
@@ -205,17 +206,16 @@ def test_parts_share_no_elementary_rule_and_the_filter_drops_dull_ones():
 
 @pytest.mark.parametrize("family", ["isotropic,K2", "table,K3,vonNeumann", "1d,K2,R2,B0"])
 def test_a_filtered_part_of_a_family_is_written_and_made_again(family):
-    options = f"--count 6 --size 9 --random-rules {family} --filter --split a=1,b=1 --part b"
+    options = f"--count 40 --size 9 --random-rules {family} --filter --split a=1,b=1 --part b"
     program("dataset", "-o", "data", *options.split())
     program("dataset", "-o", "again", "--from", "data/manifest.json")
     manifest = Path("data/manifest.json").read_text()
     assert manifest == Path("again/manifest.json").read_text()
     assert json.loads(manifest)["parameters"]["random_family"] == family
     samples = Samples(9, random_rules=family, filter=True, split="a=1,b=1", part="b")
-    for i, written in enumerate(Dataset("data")):
-        alone = samples.take(1, i)
-        assert (written["rule"], written["split"]) == (alone["rule"][0], "b")
-        assert_array_equal(written["frames"], alone["frames"][0])
+    written, later = list(Dataset("data"))[10:], samples.take(30, 10)
+    assert [(each["rule"], each["split"]) for each in written] == [(r, "b") for r in later["rule"]]
+    assert_array_equal([each["frames"] for each in written], later["frames"])
 
 
 def test_an_empty_world_under_b0_has_not_died():

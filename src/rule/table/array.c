@@ -87,6 +87,7 @@ static cw_status write_node(tree_writer *w, int height, size_t index, uint32_t *
             TRY(write_node(w, height - 1, index + state * stride, &children[state], error));
     }
     TRY(tree_add_node(&w->builder, height, children, number, error));
+    // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): states >= 2
     if ((*number /= states) < w->node_count)
         return CW_OK;
     w->node_count++;
