@@ -206,7 +206,7 @@ static void measure(const maker *maker, const cw_samples *samples, size_t i) {
 
 static cw_status burn_in(maker *maker, cw_batch_job job, progress *progress, cw_error *error) {
     job.result = maker->present;
-    const uint64_t most = MAX(BURN_IN_BYTES / (job.count * maker->frame_bytes), 1);
+    const uint64_t most = MAX(BURN_IN_BYTES / (maker->plan.samples * maker->frame_bytes), 1);
     for (uint64_t left = maker->recipe->options.burn_in; left; left -= job.generations) {
         job.generations = MIN(left, most);
         TRY(batch_set_step(&maker->batches, job, error));
