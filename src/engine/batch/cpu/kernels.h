@@ -91,8 +91,8 @@ typedef void look_up_fn(const flat_table *table, const int64_t *offsets, const u
 /* Transposes the 64x64 bits in each lane of 64 vectors. `to` may be `from`. */
 typedef void transpose_fn(const uint64_t *from, uint64_t *to);
 /* Steps a row of vectors in place, each bit of which is another world. It overwrites the vector
- * after the row. All worlds have the elementary rule `number`, or if that is -1, a bit of each of
- * the 8 vectors at `masks` has a digit of theirs. */
+ * after the row. Each of the 8 vectors at `masks` has a digit of the worlds' elementary rules.
+ * `number` is their only rule, or -1. */
 typedef void step_slices_fn(uint64_t *cells, int64_t width, bool wraps, int number,
                             const uint64_t *masks, uint64_t generations);
 

@@ -43,11 +43,14 @@ static cw_status load(const bundle *bundle, cw_error *error) {
     }
     for (int64_t at = 0; at < layout.blocks * layout.block_words; at += layout.block_words)
         transpose(layout.cells + at, layout.cells + at);
-    if (setup->rule_count > 1) {
-        for (int64_t world = 0; world < bundle->worlds; world++)
-            layout.masks[world] = (uint64_t)rule_in_bundle(bundle, world)->number;
-        transpose(layout.masks, layout.masks);
+    if (setup->rule_count == 1) {
+        for (int64_t i = 0; i < 8 * layout.lanes; i++)
+            layout.masks[i] = -(uint64_t)(bundle->engine->rules[0].number >> i / layout.lanes & 1);
+        return CW_OK;
     }
+    for (int64_t world = 0; world < bundle->worlds; world++)
+        layout.masks[world] = (uint64_t)rule_in_bundle(bundle, world)->number;
+    transpose(layout.masks, layout.masks);
     return CW_OK;
 }
 

@@ -1,15 +1,16 @@
 /* The flips of a strip. The host defines NOISY. */
 
-/* Those of the 32 cells from (x, y, z) on, where x is a multiple of 32. */
-inline word flips_of_word(const noise &flips, int x, int y, int z, unsigned long long generation) {
+/* Those of up to 32 cells from (x, y, z) on, where x is a multiple of 32. */
+inline word flips_of_word(const noise &flips, int x, int y, int z, int cells,
+                          unsigned long long generation) {
     word found = 0;
     const int tile_y = y >> flips.height_log2;
-    _Pragma("unroll 1") for (int at = 0; at < STRIP_CELLS; at += 1 << flips.width_log2) {
+    _Pragma("unroll 1") for (int at = 0; at < cells; at += 1 << flips.width_log2) {
         const int tile_x = (x + at) >> flips.width_log2;
         noise_draw draw = noise_draw_tile(&flips, tile_x, tile_y, z, generation);
         for (int dx, dy; noise_next_hit(&flips, &draw, &dx, &dy);) {
             const unsigned bit = (tile_x << flips.width_log2) - x + dx;
-            if (bit < STRIP_CELLS && (tile_y << flips.height_log2) + dy == y)
+            if (bit < unsigned(cells) && (tile_y << flips.height_log2) + dy == y)
                 found |= 1u << bit;
         }
     }
@@ -33,8 +34,7 @@ inline void find_flips(const batch_launch &launch, const place &at, int done,
         own.seed = seed_of_world(seed, launch.first_world + world);
         rows[STRIP_ROWS - 1] = at.inside >> i & 1
                                    ? flips_of_word(own, at.x * STRIP_CELLS, IS_1D ? 0 : y, at.z,
-                                                   launch.first_generation + done) &
-                                         low_bits(at.cells)
+                                                   at.cells, launch.first_generation + done)
                                    : 0;
     }
 }

@@ -42,26 +42,30 @@ INLINE vector evaluate(const vector *terms, vector west, vector own, vector east
     return pairs[0] ^ (pairs[1] & own) ^ ((pairs[2] ^ (pairs[3] & own)) & west);
 }
 
-#define STEP_ROW(next_cells)                                                                       \
-    for (; generations > 0; generations--) {                                                       \
-        vector west = row[width - 1] & across, own = row[0];                                       \
-        row[width] = own & across;                                                                 \
-        for (vector *cell = row; cell < row + width; cell++) {                                     \
-            const vector east = cell[1];                                                           \
-            *cell = next_cells;                                                                    \
-            west = own;                                                                            \
-            own = east;                                                                            \
+/* A store takes longer than a gate, so a pass takes two generations. `now` are cells of the row,
+ * and `then` those of the generation between. */
+#define STEP_IN_PAIRS(table)                                                                       \
+    for (; generations > 1; generations -= 2) {                                                    \
+        vector now_west = row[0], now = row[1];                                                    \
+        row[width] = now_west & across;                                                            \
+        vector then_west = GATE3(table, row[width - 2], row[width - 1], row[width]) & across;      \
+        vector then = GATE3(table, row[width - 1] & across, now_west, now);                        \
+        const vector beyond = then & across;                                                       \
+        for (vector *cell = row; cell < row + width - 1; cell++) {                                 \
+            const vector now_east = cell[2], then_east = GATE3(table, now_west, now, now_east);    \
+            *cell = GATE3(table, then_west, then, then_east);                                      \
+            now_west = now, now = now_east;                                                        \
+            then_west = then, then = then_east;                                                    \
         }                                                                                          \
+        row[width - 1] = GATE3(table, then_west, then, beyond);                                    \
     }
-#define STEP_BY_GATE(table) STEP_ROW(GATE3(table, west, own, east))
 
 void PER_ISA(step_slices)(uint64_t *cells, int64_t width, bool wraps, int number,
                           const uint64_t *masks, uint64_t generations) {
     vector *row = (vector *)cells;
     const vector across = (vector){0} - (uint64_t)wraps;
-    if (number >= 0) {
-        WITH_CONSTANT_TABLE(number, STEP_BY_GATE)
-        return;
+    if (number >= 0 && width > 1) {
+        WITH_CONSTANT_TABLE(number, STEP_IN_PAIRS)
     }
     vector terms[8];
 #pragma GCC unroll 8
@@ -72,5 +76,15 @@ void PER_ISA(step_slices)(uint64_t *cells, int64_t width, bool wraps, int number
             if ((subset & i) == subset)
                 terms[i] ^= ((const vector *)masks)[subset];
     }
-    STEP_ROW(evaluate(terms, west, own, east))
+    for (; generations > 0; generations--) {
+        vector west = row[width - 1] & across, own = row[0];
+        row[width] = own & across;
+#pragma GCC unroll 4
+        for (int64_t x = 0; x < width; x++) {
+            const vector east = row[x + 1];
+            row[x] = evaluate(terms, west, own, east);
+            west = own;
+            own = east;
+        }
+    }
 }
