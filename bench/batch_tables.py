@@ -140,8 +140,8 @@ def elementary_on_cpu(bench: Bench) -> None:
     cells = np.random.default_rng(0).integers(0, 2, (4096, width), np.uint8)
     step = partial(cellwarp.step, rule="Rule110", generations=generations, edges="wrap")
     works = {"cellwarp": (len(cells), partial(step, cells, device="cpu"))}
-    # CellPyLib takes one world at a time, at the same rate however many there are.
-    for name, module, count in (("CAX", "cax", len(cells)), ("CellPyLib", "cellpylib", 1)):
+    # The peers get fewer worlds, to take seconds. CellPyLib steps one at a time in any case.
+    for name, module, count in (("CAX", "cax", 256), ("CellPyLib", "cellpylib", 1)):
         if peer := load(f"baselines.{module}_elementary", name):
             works[name] = count, peer.prepare(cells[:count], 110, generations)
     expected = step(cells)

@@ -225,6 +225,7 @@ static inline bool make_case_arrays(const batch_case *test, batch_arrays *arrays
     arrays->result_bytes = (size_t)(items * size) * test->frames;
     arrays->result = test->layout == LAYOUT_IN_PLACE
                          ? arrays->cells
+                         // NOLINTNEXTLINE(clang-analyzer-optin.portability.UnixAPI): it has cells
                          : memset(malloc(arrays->result_bytes), 0xa5, arrays->result_bytes);
     uint64_t bad_item;
     const bool spoilt = test->spoilt && random_bad_item(&dice, test, &bad_item);
@@ -232,6 +233,7 @@ static inline bool make_case_arrays(const batch_case *test, batch_arrays *arrays
     for (int64_t i = 0; i < items + spoilt; i++) {
         int64_t at = first, rest = i < items ? i : bad_place;
         for (int axis = AXIS_COUNT - 1; axis >= 0; rest /= lengths[axis--])
+            // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): no length is 0
             at += rest % lengths[axis] * arrays->strides[axis];
         const uint64_t bits = roll_bits(&dice);
         const unsigned state = (unsigned)(bits >> 32) % (bits & 3 ? 2 : (unsigned)test->states);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/intern_table.h"
 #include "base/memory.h"
 #include "engine/batch/cpu_flat/engine.h"
 
@@ -19,11 +20,28 @@ static const size_t MANY_RULES = 256;
 /* Fewer worlds leave too much of a vector idle, and wider ones take too much of the cache. */
 static const int64_t FEWEST_SLICED_WORLDS = 16, MOST_SLICED_WIDTH = 1 << 16;
 
+/* Stops at MANY_RULES. */
+static cw_status count_different(const batch_setup *setup, size_t *count, cw_error *error) {
+    intern_table known = {.key_size = sizeof setup->rules[0]->digest};
+    cw_status status = CW_OK;
+    *count = 0;
+    for (size_t i = 0; status == CW_OK && i < setup->rule_count && *count < MANY_RULES; i++) {
+        uint32_t *number;
+        status = intern_table_find(&known, &setup->rules[i]->digest, &number, error);
+        if (status == CW_OK && !*number)
+            *number = (uint32_t)++ * count;
+    }
+    intern_table_free(&known);
+    return status;
+}
+
 cw_status batch_suits_cpu_flat(const batch_setup *setup, bool *suits, cw_error *error) {
     *suits = setup->rules[0]->dimensions == 1;
     if (*suits || setup->rule_count <= FEW_RULES || setup->width * setup->height > MOST_CELLS_IN_2D)
         return CW_OK;
     bool is_random = true;
+    size_t bytes =
+        LOOKUP_SLACK + bundle_of_bytes(&(flat_engine){.base.setup = setup, .range = 1}).bytes;
     for (size_t i = 0; i < setup->rule_count; i++) {
         const rule_tree *tree;
         TRY(rule_get_tree(setup->rules[i], &tree, error));
@@ -31,8 +49,12 @@ cw_status batch_suits_cpu_flat(const batch_setup *setup, bool *suits, cw_error *
             return CW_OK;
         /* A random table's tree shares little but its lowest nodes. */
         is_random &= (size_t)tree->entry_count * (size_t)tree->states >= flat_size(tree);
+        bytes += sizeof(flat_rule) + flat_size(tree);
     }
-    *suits = is_random || setup->rule_count >= MANY_RULES;
+    size_t different;
+    TRY(count_different(setup, &different, error));
+    *suits = (is_random ? different > FEW_RULES : different >= MANY_RULES) &&
+             bytes <= (setup->max_memory ?: UINT64_MAX);
     return CW_OK;
 }
 

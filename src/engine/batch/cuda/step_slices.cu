@@ -38,7 +38,8 @@ inline word next_cells(const slices &digits, word west, word own, word east) {
 /* How a strip meets those beside it. The selectors are for __byte_perm: of the strip's own word or
  * two, and then of a neighbour's ends, whose upper bytes are 0. */
 struct joints {
-    word is_short, in_world, ends, west, east, after_last;
+    word is_short, in_world; /* masks */
+    word ends, west, east, after_last;
 };
 
 inline joints find_joints(const place &at) {
