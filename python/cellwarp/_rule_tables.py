@@ -81,7 +81,7 @@ class Rule(Spelt):
             spelt = read_table(text("rule", spelt), b"", b"")
         elif info.name_length == len(info.name):
             spelt = info.name.decode()
-        return str.__new__(cls, spelt)
+        return Spelt.__new__(cls, spelt)
 
     @classmethod
     def from_table(cls, table: ArrayLike, neighbourhood: Neighbourhood | None = None) -> Rule:
@@ -110,7 +110,7 @@ class Rule(Spelt):
             raise ValueError(
                 f"table{at} is {entries[tuple(at)]}, but the states are 0 to {len(entries) - 1}"
             )
-        return str.__new__(cls, _spell(layout, entries.astype(np.uint8, order="C")))
+        return Spelt.__new__(cls, _spell(layout, entries.astype(np.uint8, order="C")))
 
     @classmethod
     def from_function(
@@ -149,7 +149,7 @@ class Rule(Spelt):
             for cells in np.random.default_rng(0).integers(states, size=(_FIRST_TRIES, len(shape))):
                 ask(tuple(cells.tolist()))
         cases = itertools.product(*map(builtins.range, shape))
-        return str.__new__(cls, _spell(layout, np.fromiter(map(ask, cases), np.uint8)))
+        return Spelt.__new__(cls, _spell(layout, np.fromiter(map(ask, cases), np.uint8)))
 
     @property
     def name(self) -> str:
@@ -204,4 +204,4 @@ class Rule(Spelt):
 
 
 def _restore(kind: type[Rule], spelt: str) -> Rule:
-    return str.__new__(kind, spelt)
+    return Spelt.__new__(kind, spelt)

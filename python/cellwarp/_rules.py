@@ -7,7 +7,7 @@ import os
 from collections.abc import Sequence
 from ctypes import create_string_buffer
 from pathlib import Path
-from typing import Union
+from typing import TypeVar, Union
 
 from . import _capi as c
 from ._library import Handle, call, make, text
@@ -19,10 +19,19 @@ _MAX_BUILT_IN = 1 << 16
 _built_in: set[tuple[bytes, bytes]] = set()
 
 
+_Spelt = TypeVar("_Spelt", bound="Spelt")
+
+
 class Spelt(str):
     """A spelling that is known to be right, and to need no file."""
 
-    __slots__ = ()
+    # torch.compile of PyTorch 2.11 can read an attribute, but no subclass of str.
+    _plain: str
+
+    def __new__(cls: type[_Spelt], spelt: str) -> _Spelt:
+        made = str.__new__(cls, spelt)
+        made._plain = str(spelt)
+        return made
 
 
 def spelling(rule: FilePath) -> bytes:

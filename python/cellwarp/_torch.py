@@ -8,6 +8,7 @@ from typing import Any
 import torch
 
 from ._batches import Options, Rules, check_out, read_rules, run, seed_bits, split_shape
+from ._rules import Spelt
 
 _PLAIN = (torch.Tensor, torch.nn.Parameter)
 _is_wrapped = torch._C._functorch.is_functorch_wrapped_tensor
@@ -38,6 +39,8 @@ def is_traced(cells: Any, rule_index: Any, seed: Any) -> bool:
 
 def _flatten(texts: Any) -> tuple[list[str], list[int]]:
     """The strings of nested lists, and their shape."""
+    if isinstance(texts, Spelt):
+        return [texts._plain], []
     if isinstance(texts, str):
         return [texts], []
     if isinstance(texts, os.PathLike):

@@ -83,6 +83,8 @@ def test_sizes_may_change(put):
 def test_each_way_to_name_rules(put):
     Path("Fade.rule").write_text(TABLE)
     nested, file = np.array(RULES)[PICKS].tolist(), Path("Fade.rule")
+    if torch.__version__ < "2.11":  # which cannot trace a Path
+        file = str(file)
     cells = put(START)
     same(compiled(lambda x: cellwarp.step(x, nested))(cells), BY_PICK)
     same(
