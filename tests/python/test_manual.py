@@ -1,4 +1,4 @@
-"""Runs the examples of docs/python.md and docs/training.md. One that imports a missing library is
+"""Runs the examples of the pages on Python. One that imports a missing library is
 skipped."""
 
 import doctest
@@ -10,7 +10,7 @@ from helpers import ROOT, program, python
 
 PAGES = "".join(
     (ROOT / "docs" / name).read_text()
-    for name in ("python.md", "training.md", "own-rules.md", "random-rules.md")
+    for name in ("python.md", "training.md", "one-dimension.md", "own-rules.md", "random-rules.md")
 )
 BLOCKS = re.findall(r"^```pycon\n(.*?)^```", PAGES, re.M | re.S)
 
