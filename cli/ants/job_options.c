@@ -1,6 +1,7 @@
 #include "ants/job_options.h"
 
 #include "ants/job_file.h"
+#include "ants/rule.h"
 
 static bool read_seed(const char *text, void *value) {
     return seed_scan(&text, value) && !*text;
@@ -10,8 +11,25 @@ static bool read_patch(const char *text, void *value) {
     return patch_parse(text, value);
 }
 
+static bool read_lattice(const char *text, void *value) {
+    const int lattice = options_find_word(text, ANT_LATTICE_NAMES);
+    if (lattice >= 0)
+        *(cw_ant_lattice *)value = (cw_ant_lattice)lattice;
+    return lattice >= 0;
+}
+
+const option_type option_lattice = {read_lattice, "square, hex or triangular"};
 const option_type option_seed = {read_seed, ANY_SEED};
 const option_type option_patch = {read_patch, "a count from 0 to 2^30"};
+
+void job_add_lattice_option(options *options, cw_ant_lattice *lattice) {
+    const option rows[] = {
+        {"lattice", 0, "NAME", &option_lattice, lattice,
+         "square (the default), hex (turns N, R1, R2, U, L2, L1) or triangular (L, R, U)"},
+        {0},
+    };
+    options_add(options, rows);
+}
 
 void job_add_noise_options(options *options, double *turn_noise, uint64_t *noise_seed) {
     const option rows[] = {

@@ -13,6 +13,13 @@
 #include <cellwarp/common.h>
 #include <cellwarp/device.h>
 
+/* Hexagonal rules are words of N, R1, R2, U, L2 and L1, and triangular ones of L, R and U. */
+typedef enum cw_ant_lattice {
+    CW_ANT_SQUARE,
+    CW_ANT_HEX,
+    CW_ANT_TRIANGULAR,
+} cw_ant_lattice;
+
 typedef struct cw_ant_job {
     size_t struct_size;
     const char *rule;
@@ -24,6 +31,7 @@ typedef struct cw_ant_job {
      * are 0 by default. */
     double turn_noise;
     uint64_t noise_seed;
+    cw_ant_lattice lattice; /* CW_ANT_SQUARE by default */
 } cw_ant_job;
 
 CW_API void cw_ant_job_init(cw_ant_job *job, size_t struct_size);

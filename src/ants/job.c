@@ -30,7 +30,7 @@ cw_status ant_job_read(const cw_ant_job *given, ant_job *job, cw_error *error) {
         return FAIL(error, CW_ERROR_ARGUMENT, "a patch reaches at most 2^30 cells from the start");
     if (!(ours.turn_noise >= 0 && ours.turn_noise <= 1))
         return FAIL(error, CW_ERROR_ARGUMENT, "the turn noise must be from 0 to 1");
-    return ant_rule_parse(ours.rule, &job->rule, error);
+    return ant_rule_parse(ours.rule, ours.lattice, &job->rule, error);
 }
 
 cw_status cw_ant_job_check(const cw_ant_job *job, cw_error *error) {
@@ -40,7 +40,8 @@ cw_status cw_ant_job_check(const cw_ant_job *job, cw_error *error) {
 cw_ant_job ant_job_publish(const ant_job *job, char text[ANT_RULE_TEXT_SIZE]) {
     ant_rule_spell(&job->rule, text);
     return (cw_ant_job){sizeof(cw_ant_job), text,       job->max_steps,  job->seeded,
-                        job->seed,          job->patch, job->turn_noise, job->noise_seed};
+                        job->seed,          job->patch, job->turn_noise, job->noise_seed,
+                        job->rule.lattice};
 }
 
 const char *ant_job_name(const ant_job *job, int64_t number, char name[ANT_JOB_NAME_SIZE]) {

@@ -19,15 +19,23 @@ int plain_background(const ant_job *job, int64_t x, int64_t y) {
 }
 
 int plain_step(const ant_job *job, plain_ant *ant, int colour) {
-    static const int DX[] = {0, 1, 0, -1}, DY[] = {-1, 0, 1, 0};
+    /* Spelt out again, so that the tests check lattice.cuh too. */
+    static const struct {
+        int headings, dx[6], dy[6];
+    } LATTICES[] = {
+        [CW_ANT_SQUARE] = {4, {0, 1, 0, -1}, {-1, 0, 1, 0}},
+        [CW_ANT_HEX] = {6, {0, 1, 1, 0, -1, -1}, {-1, 0, 1, 1, 0, -1}},
+        [CW_ANT_TRIANGULAR] = {6, {0, 1, 1, 0, -1, -1}, {-1, 0, 0, 1, 0, 0}},
+    };
+    const int headings = LATTICES[job->rule.lattice].headings;
     const ant_action action = job->rule.actions[ant->state * job->rule.colours + colour];
     int turn = action.turn;
     if (job->turn_noise > 0 &&
         turn_is_swapped(turn_noise_threshold(job->turn_noise), job->noise_seed, ant->steps))
-        turn = 4 - turn;
-    ant->heading = (ant->heading + turn) % 4;
-    ant->x += DX[ant->heading];
-    ant->y += DY[ant->heading];
+        turn = headings - turn;
+    ant->heading += ant->heading + turn < headings ? turn : turn - headings;
+    ant->x += LATTICES[job->rule.lattice].dx[ant->heading];
+    ant->y += LATTICES[job->rule.lattice].dy[ant->heading];
     ant->state = action.next_state;
     ant->steps++;
     return action.write;

@@ -8,7 +8,7 @@
 
 typedef struct plain_ant {
     int64_t x, y; /* from the start */
-    int heading;  /* in quarter turns, clockwise from north */
+    int heading;  /* see lattice.cuh */
     int state;
     uint64_t steps;
 } plain_ant;

@@ -2,16 +2,18 @@
 #ifndef ANTS_RULE_H
 #define ANTS_RULE_H
 
-#include <cellwarp/common.h>
+#include <cellwarp/ants.h>
+
+#include "ants/lattice.cuh"
 
 enum {
     ANT_MAX_COLOURS = 128,
     ANT_MAX_STATES = 128,
     ANT_MAX_ACTIONS = 256, /* states times colours */
-    ANT_RULE_TEXT_SIZE = ANT_MAX_ACTIONS * sizeof "{{127,8,127}}" + 2,
+    ANT_RULE_TEXT_SIZE = ANT_MAX_ACTIONS * sizeof "{{127,32,127}}" + 2,
 };
 
-/* In quarter turns, clockwise. */
+/* The square lattice's turns. */
 typedef enum ant_turn {
     TURN_NONE,
     TURN_RIGHT,
@@ -20,20 +22,25 @@ typedef enum ant_turn {
 } ant_turn;
 
 typedef struct ant_action {
-    uint16_t write : 7, turn : 2, next_state : 7;
+    uint8_t write, turn, next_state; /* the turn is in headings, clockwise */
 } ant_action;
 
 typedef struct ant_rule {
+    cw_ant_lattice lattice;
     int colours, states;
     bool in_letters;                     /* as it was given */
     ant_action actions[ANT_MAX_ACTIONS]; /* by state * colours + colour */
 } ant_rule;
 
-cw_status ant_rule_parse(const char *text, ant_rule *rule, cw_error *error);
+/* "square", "hex" and "triangular", and then NULL. */
+extern const char *const ANT_LATTICE_NAMES[LATTICE_COUNT + 1];
+
+cw_status ant_rule_parse(const char *text, cw_ant_lattice lattice, ant_rule *rule, cw_error *error);
 /* In the notation that it was given in: in upper case, or without spaces. */
 void ant_rule_spell(const ant_rule *rule, char text[ANT_RULE_TEXT_SIZE]);
 
-/* True if the letters L and R can spell it. Such an ant alternates axes, and can walk backwards. */
+/* True if it is square, and L and R can spell it. Such an ant alternates axes, and can walk
+ * backwards. */
 bool ant_rule_is_classic(const ant_rule *rule);
 
 #endif

@@ -9,7 +9,7 @@ enum {
 
 static ant_rule parsed(const char *text) {
     ant_rule rule;
-    assert_ok(ant_rule_parse(text, &rule, &error));
+    assert_ok(ant_rule_parse(text, CW_ANT_SQUARE, &rule, &error));
     return rule;
 }
 
@@ -92,8 +92,8 @@ static void malformed_rules_say_why(void **state) {
         {"{{{0,16,0}}}", "the turn is 16"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
-        assert_fails(ant_rule_parse(cases[i][0], &(ant_rule){0}, &error), CW_ERROR_INPUT,
-                     cases[i][1]);
+        assert_fails(ant_rule_parse(cases[i][0], CW_ANT_SQUARE, &(ant_rule){0}, &error),
+                     CW_ERROR_INPUT, cases[i][1]);
 }
 
 static void a_turmite_cut_anywhere_is_refused(void **state) {
@@ -101,7 +101,8 @@ static void a_turmite_cut_anywhere_is_refused(void **state) {
     char text[] = "{{{1,8,1}, {1,8,1}},{{1,2,1},{0,1,0}}}";
     for (size_t length = strlen(text) - 1; length; length--) {
         text[length] = '\0';
-        assert_fails(ant_rule_parse(text, &(ant_rule){0}, &error), CW_ERROR_INPUT, "ends where");
+        assert_fails(ant_rule_parse(text, CW_ANT_SQUARE, &(ant_rule){0}, &error), CW_ERROR_INPUT,
+                     "ends where");
     }
 }
 
@@ -124,15 +125,15 @@ static void sizes_at_and_past_the_limits(void **state) {
     memset(text, 'U', 128);
     assert_spelt(text, text);
     text[128] = 'U';
-    assert_fails(ant_rule_parse(text, &rule, &error), CW_ERROR_INPUT, "129 letters");
+    assert_fails(ant_rule_parse(text, CW_ANT_SQUARE, &rule, &error), CW_ERROR_INPUT, "129 letters");
     assert_spelt(turmite_of(128, 2, text), text);
     assert_spelt(turmite_of(2, 128, text), text);
-    assert_fails(ant_rule_parse(turmite_of(129, 1, text), &rule, &error), CW_ERROR_INPUT,
-                 "128 states");
-    assert_fails(ant_rule_parse(turmite_of(1, 129, text), &rule, &error), CW_ERROR_INPUT,
-                 "128 colours");
-    assert_fails(ant_rule_parse(turmite_of(17, 16, text), &rule, &error), CW_ERROR_INPUT,
-                 "at most 256");
+    assert_fails(ant_rule_parse(turmite_of(129, 1, text), CW_ANT_SQUARE, &rule, &error),
+                 CW_ERROR_INPUT, "128 states");
+    assert_fails(ant_rule_parse(turmite_of(1, 129, text), CW_ANT_SQUARE, &rule, &error),
+                 CW_ERROR_INPUT, "128 colours");
+    assert_fails(ant_rule_parse(turmite_of(17, 16, text), CW_ANT_SQUARE, &rule, &error),
+                 CW_ERROR_INPUT, "at most 256");
 }
 
 int main(void) {

@@ -28,7 +28,7 @@ list(TRANSFORM folders REPLACE ".+" "${root}/src/\\0/*.c")
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${root}/src ${folders})
 list(JOIN unwanted "|" unwanted)
 list(FILTER sources EXCLUDE REGEX "^(${unwanted})\\.c$")
-list(APPEND sources ants/job.c ants/plain.c ants/rule.c)
+list(APPEND sources ants/job.c ants/moves.c ants/plain.c ants/rule.c)
 list(TRANSFORM sources PREPEND ${root}/src/)
 file(GLOB own CONFIGURE_DEPENDS *.c system/*.c)
 

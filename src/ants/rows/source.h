@@ -15,6 +15,7 @@ typedef struct listed_job {
     uint64_t seed;
     int64_t patch; /* -1 for none */
     size_t line;
+    cw_ant_lattice lattice;
 } listed_job;
 
 typedef struct job_list {
