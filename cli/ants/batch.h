@@ -10,6 +10,9 @@ typedef struct batch {
     const struct batch_kind *kind;
     ant_rows rows;
     job_list list;
+    cw_ant_lattice lattice;
+    const char *turns;
+    uint64_t states;
     compute compute;
     bool resume;
     uint64_t lanes;

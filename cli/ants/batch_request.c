@@ -41,6 +41,14 @@ void batch_add_options(options *options, batch *batch) {
     static const option_type seeds = {read_seeds, "A..B, with A at most B, or one seed"};
     static const option_type positive = {read_positive, "a count from 1 to 2^30"};
     static const option_type engine = {read_engine, "auto or reference"};
+    const option rules[] = {
+        {"turns", 0, "LETTERS", &option_text, (void *)&batch->turns,
+         "those that the rules of MIN MAX may have, such as LRNU (default: for words all but N and "
+         "U, for turmites all)"},
+        {"states", 0, "N", &positive, &batch->states,
+         "MIN MAX are the colours of every turmite with N states"},
+        {0},
+    };
     const option boards[] = {
         {"bg-seeds", 0, "A..B", &seeds, &batch->rows.jobs.seeds,
          "run each rule on the random boards of these seeds"},
@@ -75,6 +83,11 @@ void batch_add_options(options *options, batch *batch) {
     };
     if (batch->kind->question == ANT_SWEEP)
         options_add(options, guesses);
+    job_add_lattice_option(options, &batch->lattice);
+    if (batch->kind->question == ANT_PROBE)
+        options_reword(options, "lattice", "square; a probe measures on no other");
+    else
+        options_add(options, rules);
     options_add(options, boards);
     if (batch->kind->question != ANT_PROVE)
         job_add_noise_options(options, &batch->rows.jobs.turn_noise, &batch->rows.jobs.noise_seed);
@@ -100,25 +113,32 @@ static int read_grid(batch *batch, const char *grid) {
                         "GRID must be the board's side, such as 8192, not \"%s\"", grid);
 }
 
-static int read_lengths(const char *command, const char *min, const char *max, job_source *jobs) {
+static int read_lengths(batch *batch, const char *min, const char *max) {
+    const char *command = batch->kind->command;
     uint64_t shortest, longest;
     if (!count_parse(min, &shortest) || !count_parse(max, &longest))
         return report_usage(command, "MIN and MAX must be rule lengths, or both -");
-    if (shortest < 1 || longest > MAX_RULE_LENGTH)
-        return report_usage(command, "rules have 1 to %d letters", MAX_RULE_LENGTH);
+    if (shortest < 1 || longest > ANT_MAX_COLOURS)
+        return report_usage(command, "rules have 1 to %d letters", ANT_MAX_COLOURS);
     if (shortest > longest)
         return report_usage(command, "MIN (%" PRIu64 ") is above MAX (%" PRIu64 ")", shortest,
                             longest);
-    jobs->min_length = (int)shortest;
-    jobs->max_length = (int)longest;
-    return EXIT_DONE;
+    const cw_ant_rule_set set = {sizeof set,   batch->lattice,     (int)shortest,
+                                 (int)longest, (int)batch->states, batch->turns};
+    cw_error error;
+    return ant_lister_init(&batch->rows.jobs.rules, &set, &error) == CW_OK
+               ? EXIT_DONE
+               : report_usage(command, "%s", error.message);
 }
 
 static int read_jobs(batch *batch, const char *min, const char *max) {
     if (strcmp(min, "-") != 0 || strcmp(max, "-") != 0)
-        return read_lengths(batch->kind->command, min, max, &batch->rows.jobs);
+        return read_lengths(batch, min, max);
+    if (batch->turns || batch->states)
+        return report_usage(batch->kind->command,
+                            "--turns and --states choose the rules of MIN MAX, not of a list");
     batch->rows.jobs.list = &batch->list;
-    return job_list_read(&batch->list, "-", batch->compute.max_memory);
+    return job_list_read(&batch->list, "-", batch->lattice, batch->compute.max_memory);
 }
 
 static int read_operands(batch *batch, const char *const *operands, int count) {
@@ -140,7 +160,15 @@ static int read_probe_operands(batch *batch, const char *const *operands, int co
                             LEAST_LOG2, MOST_LOG2, operands[0]);
     batch->rows.jobs.max_steps = UINT64_C(1) << max_log2;
     int status = count > 1 ? read_grid(batch, operands[1]) : EXIT_DONE;
-    return status ?: read_jobs(batch, "-", "-");
+    if (status == EXIT_DONE && batch->lattice != CW_ANT_SQUARE)
+        return report_usage(batch->kind->command, "a probe measures only on the square lattice");
+    status = status ?: read_jobs(batch, "-", "-");
+    for (size_t i = 0; status == EXIT_DONE && i < batch->list.count; i++)
+        if (batch->list.jobs[i].lattice != CW_ANT_SQUARE)
+            status = report_failure(
+                "standard input: line %zu: a probe measures only on the square lattice",
+                batch->list.jobs[i].line);
+    return status;
 }
 
 int batch_check_patches(const batch *batch) {

@@ -35,6 +35,7 @@ struct job_file {
     const char *name;
     gzFile from;
     size_t line;
+    cw_ant_lattice lattice;
     const char *separators; /* NULL until there is a header */
     bool is_result, is_probe;
     fields header, row;
@@ -68,6 +69,7 @@ cw_ant_job listed_job_publish(const listed_job *job) {
     published.seeded = job->seeded;
     published.seed = job->seed;
     published.patch = job->patch;
+    published.lattice = job->lattice;
     return published;
 }
 
@@ -80,6 +82,10 @@ int job_file_open(const char *path, job_file **file) {
     opened->from = standard ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path, "rbe");
     return opened->from ? EXIT_DONE
                         : report_failure("cannot read %s: %s", opened->name, strerror(errno));
+}
+
+void job_file_assume_lattice(job_file *file, cw_ant_lattice lattice) {
+    file->lattice = lattice;
 }
 
 void job_file_close(job_file *file) {
@@ -220,10 +226,16 @@ static int read_job(job_file *file, listed_job *job) {
     const char *patch = job_file_field(file, "patch") ?: "";
     if (!file->separators && row->count == 2)
         seed = row->texts[1];
+    const char *named = job_file_field(file, "lattice") ?: "";
+    const int lattice = *named ? options_find_word(named, ANT_LATTICE_NAMES) : (int)file->lattice;
+    if (lattice < 0)
+        return job_file_refuse(file, "the lattice is \"%.40s\", not square, hex or triangular",
+                               named);
     *job = (listed_job){.rule = rule_column < row->count ? row->texts[rule_column] : NULL,
                         .seeded = *seed,
                         .patch = -1,
-                        .line = file->line};
+                        .line = file->line,
+                        .lattice = (cw_ant_lattice)lattice};
 
     cw_error error;
     const cw_ant_job published = listed_job_publish(job);

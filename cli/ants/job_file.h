@@ -9,6 +9,8 @@ typedef struct job_file job_file;
 
 /* A path, which must outlast the file, or "-"; gzipped or not. Call job_file_close either way. */
 int job_file_open(const char *path, job_file **file);
+/* For the rows that name no lattice; square until this is called. */
+void job_file_assume_lattice(job_file *file, cw_ant_lattice lattice);
 void job_file_close(job_file *file);
 
 /* Moves to the next row, whose rule and fields last until the next call. False at the end and on
@@ -29,7 +31,7 @@ int job_file_refuse(const job_file *file, const char *format, ...)
 /* Reads and checks all of a job file. The many rows that a probe has for a job give it once.
  * It may take half of `max_memory`, unless that is 0. Returns an exit status. Call job_list_free
  * either way. */
-int job_list_read(job_list *list, const char *path, uint64_t max_memory);
+int job_list_read(job_list *list, const char *path, cw_ant_lattice lattice, uint64_t max_memory);
 void job_list_free(job_list *list);
 
 /* The job for the library, with no steps. */

@@ -17,7 +17,7 @@ static int compare_jobs(const void *left, const void *right) {
         return a->seed < b->seed ? -1 : 1;
     if (a->patch != b->patch)
         return a->patch < b->patch ? -1 : 1;
-    return a->seeded - b->seeded ?: strcmp(a->rule, b->rule);
+    return a->seeded - b->seeded ?: (int)a->lattice - (int)b->lattice ?: strcmp(a->rule, b->rule);
 }
 
 static bool append(job_list *list, const listed_job *job) {
@@ -31,6 +31,7 @@ static bool append(job_list *list, const listed_job *job) {
     list->bytes += sizeof *job + strlen(job->rule) + MALLOC_OVERHEAD;
     list->any_seeded |= job->seeded;
     list->any_patched |= job->patch >= 0;
+    list->any_off_square |= job->lattice != CW_ANT_SQUARE;
     return added->rule;
 }
 
@@ -59,12 +60,14 @@ static int check_room(const job_list *list, const job_file *file) {
     return job_file_refuse(file, "%s", error.message);
 }
 
-int job_list_read(job_list *list, const char *path, uint64_t max_memory) {
+int job_list_read(job_list *list, const char *path, cw_ant_lattice lattice, uint64_t max_memory) {
     *list = (job_list){0};
     job_file *file;
     listed_job job;
     void *seen = NULL;
     int status = job_file_open(path, &file);
+    if (status == EXIT_DONE)
+        job_file_assume_lattice(file, lattice);
     while (status == EXIT_DONE && job_file_next(file, &job, &status)) {
         status = check_room(list, file);
         if (status == EXIT_DONE &&

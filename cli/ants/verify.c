@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "ants/job_file.h"
+#include "ants/job_options.h"
 #include "ants/rows/outcomes.h"
 #include "command.h"
 #include "compute.h"
@@ -17,6 +18,7 @@ static const char examples[] = "  cellwarp ants verify proofs.csv\n"
 
 typedef struct verifier {
     job_file *file;
+    cw_ant_lattice lattice;
     cw_ant_options options;
     progress_bar bar;
     uint64_t accepted, unresolved, misfits;
@@ -93,6 +95,8 @@ static int verify_file(verifier *verifier, const char *path) {
     verifier->options.progress_user = verifier;
     listed_job job;
     int status = job_file_open(path, &verifier->file);
+    if (status == EXIT_DONE)
+        job_file_assume_lattice(verifier->file, verifier->lattice);
     while (status == EXIT_DONE && job_file_next(verifier->file, &job, &status))
         status = verify_row(verifier, &job);
     /* Or a prove that failed would pass through a pipe as a success. */
@@ -121,6 +125,8 @@ int ants_verify_main(int argc, const char **argv) {
          MEMORY_HELP("two fifths of what is free")},
         {0},
     };
+    job_add_lattice_option(&options, &verifier.lattice);
+    options_reword(&options, "lattice", "of the rows that name none (default: square)");
     options_add(&options, rows);
     int status;
     if (options_parse(&options, argc, argv, &status))

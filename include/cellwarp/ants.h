@@ -39,6 +39,30 @@ CW_API void cw_ant_job_init(cw_ant_job *job, size_t struct_size);
 /* Says what is wrong with a job, without running it. */
 CW_API cw_status cw_ant_job_check(const cw_ant_job *job, cw_error *error);
 
+/* The rules of `cellwarp ants sweep MIN MAX`: each of these sizes, once up to symmetry. */
+typedef struct cw_ant_rule_set {
+    size_t struct_size;
+    cw_ant_lattice lattice;
+    int min_colours, max_colours; /* 2 by default */
+    int states;                   /* of turmites; 0 (default): words */
+    /* Those that a rule may have, such as "LRNU". NULL (default): for words all but N and U, and
+     * for turmites all. */
+    const char *turns;
+} cw_ant_rule_set;
+
+CW_API void cw_ant_rule_set_init(cw_ant_rule_set *set, size_t struct_size);
+
+typedef struct cw_ant_lister cw_ant_lister;
+
+CW_API cw_status cw_ant_lister_create(const cw_ant_rule_set *set, cw_ant_lister **lister,
+                                      cw_error *error);
+/* Accepts NULL. */
+CW_API void cw_ant_lister_free(cw_ant_lister *lister);
+/* The next rule, which lasts until the next call; NULL after the last. */
+CW_API const char *cw_ant_lister_next(cw_ant_lister *lister);
+/* Of the whole set. Beyond 10^12 it may be rounded. */
+CW_API double cw_ant_lister_count(const cw_ant_lister *lister);
+
 typedef struct cw_ant_result {
     size_t struct_size;
     int colours;

@@ -18,7 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _capi as c
-from ._library import call, integer, make, texts
+from ._library import Handle, call, integer, make, texts
 from ._options import device_fields
 
 if TYPE_CHECKING:
@@ -30,13 +30,15 @@ __all__ = ["Options", "probe", "prove", "rules", "sweep"]
 
 _Rules = Union[str, Iterable[str]]
 _POINTERS = (c_char_p, _Pointer)
-_LONGEST_LISTED_RULE = 26
+_MOST_LISTED_RULES = 2**26
+_LATTICES = ("square", "hex", "triangular")
 _FIRST_WINDOW, _LAST_WINDOW = 9, 62
 
 
 class Options(TypedDict, total=False):
     """As on the command line. Each rule runs once for each of `bg_seeds`."""
 
+    lattice: str
     bg_seeds: Iterable[int] | None
     patch: int | None
     turn_noise: float
@@ -49,16 +51,35 @@ class Options(TypedDict, total=False):
     pool_tiles: int
 
 
-def rules(shortest: int, longest: int) -> list[str]:
-    """The L and R rules of these lengths, in the order of `cellwarp ants sweep MIN MAX`."""
-    if not 1 <= shortest <= longest <= _LONGEST_LISTED_RULE:
-        raise ValueError(f"the lengths must be in order, from 1 to {_LONGEST_LISTED_RULE}")
-    letters = str.maketrans("01", "LR")
-    return [
-        f"{number:0{length}b}"[::-1].translate(letters)
-        for length in range(shortest, longest + 1)
-        for number in range(1, 2**length - 1, 2)
-    ]
+def _lattice(name: str) -> int:
+    if name not in _LATTICES:
+        raise ValueError(f"lattice must be 'square', 'hex' or 'triangular', not {name!r}")
+    return _LATTICES.index(name)
+
+
+def rules(
+    shortest: int,
+    longest: int,
+    *,
+    lattice: str = "square",
+    turns: str | None = None,
+    states: int = 0,
+) -> list[str]:
+    """The rules of `cellwarp ants sweep MIN MAX` with these options, in its order."""
+    wanted = make(
+        c.cw_ant_rule_set,
+        lattice=_lattice(lattice),
+        min_colours=shortest,
+        max_colours=longest,
+        states=states,
+        turns=turns,
+    )
+    lister = Handle(c.cw_ant_lister_free)
+    call(c.cw_ant_lister_create, wanted, lister)
+    count = c.cw_ant_lister_count(lister)
+    if count > _MOST_LISTED_RULES:
+        raise ValueError(f"these lengths have {count:.3g} rules; a list takes at most 2**26")
+    return [c.cw_ant_lister_next(lister).decode() for _ in range(int(count))]
 
 
 def _dtype(struct: type[Structure]) -> np.dtype[Any]:
@@ -90,6 +111,7 @@ class _Jobs:
         numbers = [0] if seeds is None else [integer("a seed", seed) for seed in seeds]
         common = make(
             c.cw_ant_job,
+            lattice=_lattice(options.get("lattice", "square")),
             max_steps=max_steps,
             seeded=seeds is not None,
             patch=patch,
@@ -103,6 +125,8 @@ class _Jobs:
 
         spelled = np.array(["".join(name.split()).upper() for name in names], str)
         self.columns: dict[str, Any] = {"rule": np.repeat(spelled, len(numbers))}
+        if common.lattice:
+            self.columns["lattice"] = np.full(self.count, _LATTICES[common.lattice])
         if seeds is not None:
             self.columns["bg_seed"] = self._jobs["seed"]
         if patch is not None:

@@ -33,6 +33,10 @@ static const notation NOTATIONS[LATTICE_COUNT] = {
      "1 (left), 2 (right) or 4 (back)"},
 };
 
+const char *ant_turn_name(cw_ant_lattice lattice, int turn) {
+    return NOTATIONS[lattice].letters[turn];
+}
+
 /* Moves past the turn that the text starts with, or returns -1. */
 static int take_turn(const notation *notation, const char **text) {
     for (int turn = 0; turn < MAX_HEADINGS; turn++) {

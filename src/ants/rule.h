@@ -35,6 +35,9 @@ typedef struct ant_rule {
 /* "square", "hex" and "triangular", and then NULL. */
 extern const char *const ANT_LATTICE_NAMES[LATTICE_COUNT + 1];
 
+/* Its letter in a word. */
+const char *ant_turn_name(cw_ant_lattice lattice, int turn);
+
 cw_status ant_rule_parse(const char *text, cw_ant_lattice lattice, ant_rule *rule, cw_error *error);
 /* In the notation that it was given in: in upper case, or without spaces. */
 void ant_rule_spell(const ant_rule *rule, char text[ANT_RULE_TEXT_SIZE]);

@@ -22,6 +22,8 @@ typedef struct probe {
 } probe;
 
 static cw_status admit(ant_job *job, cw_error *error) {
+    if (job->rule.lattice != CW_ANT_SQUARE)
+        return FAIL(error, CW_ERROR_ARGUMENT, "a probe measures only on the square lattice");
     if (job->max_steps >= window_end(1) && (job->max_steps & (job->max_steps - 1)) == 0)
         return CW_OK;
     return FAIL(error, CW_ERROR_ARGUMENT,

@@ -38,8 +38,26 @@ static uint32_t sum_of_list(const job_list *list) {
                              job->seeded ? job->seed : 0, job->patch);
         sum = crc32_z(sum, (const Bytef *)job->rule, strlen(job->rule));
         sum = crc32_z(sum, (const Bytef *)rest, (size_t)length);
+        if (job->lattice != CW_ANT_SQUARE)
+            sum = crc32_z(sum, (const Bytef *)ANT_LATTICE_NAMES[job->lattice], 1);
     }
     return (uint32_t)sum;
+}
+
+/* L and R on the square lattice add nothing, as in the journals of version 1. */
+static void put_rule_set(const cw_ant_lister *rules, text *head) {
+    const cw_ant_rule_set *set = &rules->set;
+    text_append(head, "# jobs: rules of %d to %d %s", set->min_colours, set->max_colours,
+                set->states ? "colours" : "letters");
+    if (set->states)
+        text_append(head, " and %d states", set->states);
+    if (set->lattice != CW_ANT_SQUARE || rules->turns != (1 << TURN_LEFT | 1 << TURN_RIGHT)) {
+        text_append(head, " on the %s lattice, turning", ANT_LATTICE_NAMES[set->lattice]);
+        for (int turn = 0; turn < MAX_HEADINGS; turn++)
+            if (rules->turns >> turn & 1)
+                text_append(head, " %s", ant_turn_name(set->lattice, turn));
+    }
+    text_append(head, "\n");
 }
 
 static void put_head(const ant_rows *rows, text *head) {
@@ -52,8 +70,7 @@ static void put_head(const ant_rows *rows, text *head) {
         text_append(head, "# jobs: a list of %zu with checksum %08" PRIx32 "\n", jobs->list->count,
                     sum_of_list(jobs->list));
     else
-        text_append(head, "# jobs: rules of %d to %d letters\n", jobs->min_length,
-                    jobs->max_length);
+        put_rule_set(&jobs->rules, head);
     text_append(head, "# steps: %" PRIu64 "\n# grid: ", jobs->max_steps);
     text_append(head, rows->question == ANT_PROVE ? "none" : "%" PRId64, rows->options.grid);
     text_append(head, "\n# --bg-seeds: ");
@@ -64,8 +81,9 @@ static void put_head(const ant_rows *rows, text *head) {
     text_append(head, "\n# --turn-noise: %.17g\n# --noise-seed: %" PRIu64 "\n", jobs->turn_noise,
                 jobs->turn_noise > 0 ? jobs->noise_seed : 0);
     char header[256];
-    snprintf(header, sizeof header, "rule,%s%s%s", rows->setup.with_seeds ? "bg_seed," : "",
-             rows->setup.with_patches ? "patch," : "", QUESTIONS[rows->question].columns);
+    snprintf(header, sizeof header, "rule,%s%s%s%s", rows->setup.with_lattices ? "lattice," : "",
+             rows->setup.with_seeds ? "bg_seed," : "", rows->setup.with_patches ? "patch," : "",
+             QUESTIONS[rows->question].columns);
     journal_end_head(head, rows->stream.result.share, header);
 }
 
@@ -83,7 +101,8 @@ cw_status ant_rows_open(ant_rows *rows, cw_error *error) {
         rows->options.grid = grid_for_proofs(rows->jobs.max_steps);
     const bool with_patches = job_source_has_patches(&rows->jobs);
     rows->setup = (ant_setup){rows->question, rows->options,
-                              with_patches || job_source_has_seeds(&rows->jobs), with_patches};
+                              with_patches || job_source_has_seeds(&rows->jobs), with_patches,
+                              job_source_has_lattices(&rows->jobs)};
     result->kind = &ANT_ROWS;
     put_head(rows, &result->head);
     if (result->head.failed)

@@ -1,26 +1,9 @@
 #include "ants/rows/source.h"
 
-#include <math.h>
-#include <string.h>
-
-/* Rules count in binary, with the first letter lowest and R as 1. The first is always R, as its
- * mirror image behaves alike, and all-R only goes round in a circle. */
 static bool next_of_lengths(job_source *source) {
-    char *rule = source->rule;
-    size_t length = strlen(rule), carried = strspn(rule, "R");
-    if (length) {
-        memset(rule + 1, 'L', carried - 1);
-        rule[carried] = 'R';
-    }
-    if (strspn(rule, "R") == length) {
-        length = length ? length + 1 : (size_t)(source->min_length < 2 ? 2 : source->min_length);
-        if (length > (size_t)source->max_length)
-            return false;
-        memset(rule, 'L', length);
-        rule[0] = 'R';
-    }
-    source->current = (listed_job){.rule = rule, .patch = -1};
-    return true;
+    source->current =
+        (listed_job){.rule = source->rules.text, .patch = -1, .lattice = source->rules.set.lattice};
+    return cw_ant_lister_next(&source->rules);
 }
 
 static bool next_of_list(job_source *source) {
@@ -42,6 +25,7 @@ bool job_source_next(job_source *source, cw_ant_job *job) {
         source->more_seeds = current->seed != source->seeds.last;
     }
     job->rule = current->rule;
+    job->lattice = current->lattice;
     job->seeded = current->seeded;
     job->seed = current->seed;
     job->patch = current->patch >= 0 ? current->patch : source->patch;
@@ -58,13 +42,16 @@ uint64_t job_source_count(const job_source *source) {
         for (size_t i = 0; i < source->list->count; i++)
             count += source->list->jobs[i].seeded ? 1 : each;
     else
-        for (int length = source->min_length; length <= source->max_length; length++)
-            count += (ldexp(1, length - 1) - 1) * each;
+        count = cw_ant_lister_count(&source->rules) * each;
     return count < 0x1p64 ? (uint64_t)count : 0;
 }
 
 bool job_source_is_empty(const job_source *source) {
-    return source->list ? !source->list->count : source->max_length < 2;
+    return source->list ? !source->list->count : cw_ant_lister_count(&source->rules) == 0;
+}
+
+bool job_source_has_lattices(const job_source *source) {
+    return source->list ? source->list->any_off_square : source->rules.set.lattice != CW_ANT_SQUARE;
 }
 
 bool job_source_has_seeds(const job_source *source) {

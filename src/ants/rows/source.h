@@ -2,10 +2,9 @@
 #ifndef ANTS_ROWS_SOURCE_H
 #define ANTS_ROWS_SOURCE_H
 
-#include <cellwarp/ants.h>
+#include "ants/lister.h"
 
 enum {
-    MAX_RULE_LENGTH = 128,
     MAX_LISTED_BYTES = 16384, /* the largest turmite, with room for spaces everywhere */
 };
 
@@ -22,7 +21,7 @@ typedef struct job_list {
     listed_job *jobs;
     size_t count, capacity;
     uint64_t bytes; /* of memory */
-    bool any_seeded, any_patched;
+    bool any_seeded, any_patched, any_off_square;
 } job_list;
 
 typedef struct seed_range {
@@ -32,8 +31,8 @@ typedef struct seed_range {
 
 /* Set the first fields; the rest start at 0. */
 typedef struct job_source {
-    const job_list *list; /* or NULL, for the rules of these lengths: */
-    int min_length, max_length;
+    const job_list *list; /* or NULL, for the rules that this gives: */
+    cw_ant_lister rules;
     seed_range seeds; /* each rule that has no seed of its own runs with all of these */
     int64_t patch;    /* for each seeded job that has none of its own; or -1 */
     uint64_t max_steps;
@@ -43,13 +42,14 @@ typedef struct job_source {
     listed_job current;
     bool more_seeds;
     size_t listed;
-    char rule[MAX_RULE_LENGTH + 1];
 } job_source;
 
 bool job_source_next(job_source *source, cw_ant_job *job);
 /* 0 if there are too many to count. */
 uint64_t job_source_count(const job_source *source);
 bool job_source_is_empty(const job_source *source);
+/* True if any job is off the square lattice. */
+bool job_source_has_lattices(const job_source *source);
 bool job_source_has_seeds(const job_source *source);
 bool job_source_has_patches(const job_source *source);
 

@@ -7,6 +7,7 @@
 
 #include "ants/paced.h"
 #include "ants/rows/outcomes.h"
+#include "ants/rule.h"
 #include "base/error.h"
 #include "base/numbers.h"
 #include "base/text.h"
@@ -44,6 +45,8 @@ static bool next_job(void *user, cw_ant_job *job) {
 
 static text *begin_row(working *self, const cw_ant_job *job) {
     text_append(&self->rows, strchr(job->rule, ',') ? "\"%s\"" : "%s", job->rule);
+    if (self->setup->with_lattices)
+        text_append(&self->rows, ",%s", ANT_LATTICE_NAMES[job->lattice]);
     if (self->setup->with_seeds)
         text_append(&self->rows, job->seeded ? ",%" PRIu64 : ",", job->seed);
     if (self->setup->with_patches)

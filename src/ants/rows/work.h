@@ -18,8 +18,8 @@ enum {
 
 typedef struct ant_setup {
     ant_question question;
-    cw_ant_options options;        /* its pointers are not used */
-    bool with_seeds, with_patches; /* as columns after the rule */
+    cw_ant_options options;                       /* its pointers are not used */
+    bool with_seeds, with_patches, with_lattices; /* as columns after the rule */
 } ant_setup;
 
 /* A job. It ends with its rule's text. */
