@@ -17,9 +17,9 @@ static bool on_progress(void *user, const cw_progress *progress) {
 cw_status ant_walk_restart(ant_walk *walk, cw_error *error) {
     cw_ant_world *world;
     const ant_start *start = &walk->start;
-    const cw_ant_world_options options = {sizeof options,   start->ants,
-                                          start->ant_count, start->compute.max_memory,
-                                          on_progress,      walk};
+    const cw_ant_world_options options = {
+        sizeof options, start->ants, start->ant_count, start->compute.max_memory,
+        on_progress,    walk,        .walk = false};
     TRY(cw_ant_world_create(&start->job, &options, &world, error));
     cw_ant_world_free(walk->world);
     walk->world = world;
