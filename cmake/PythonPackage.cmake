@@ -20,20 +20,6 @@ target_link_libraries(cellwarp_python PRIVATE cellwarp_dependencies)
 set_target_properties(cellwarp_python PROPERTIES OUTPUT_NAME cellwarp LINKER_LANGUAGE C
                                                  LIBRARY_OUTPUT_DIRECTORY ${package})
 
-# jax.jit calls python/xla.c through XLA's FFI, whose header comes with jaxlib.
-execute_process(
-  COMMAND "${Python3_EXECUTABLE}" -c
-          "import importlib.util as u; print(u.find_spec('jaxlib').submodule_search_locations[0])"
-  OUTPUT_VARIABLE jaxlib OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
-file(GLOB jaxlib_in_venv ${PROJECT_SOURCE_DIR}/.venv/lib/*/site-packages/jaxlib)
-foreach(folder ${CELLWARP_JAXLIB} ${jaxlib} ${jaxlib_in_venv})
-  if(EXISTS ${folder}/include/xla/ffi/api/c_api.h)
-    set_source_files_properties(python/xla.c PROPERTIES COMPILE_DEFINITIONS HAS_XLA
-                                                        COMPILE_OPTIONS "-isystem;${folder}/include")
-    break()
-  endif()
-endforeach()
-
 file(GLOB headers CONFIGURE_DEPENDS include/cellwarp/*.h python/*.h python/*.py)
 add_custom_command(
   OUTPUT ${package}/_capi.py

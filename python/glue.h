@@ -61,7 +61,7 @@ CW_API PyObject *cw_python_wrap_tensor(dlpack_tensor *tensor);
 /* Turns such a capsule into one of DLPack 1.0, unless it is taken. It needs the GIL. */
 CW_API void cw_python_add_version(PyObject *capsule);
 
-/* The XLA_FFI_Handler that steps a batch, or NULL in a build without XLA's header. */
+/* The XLA_FFI_Handler that steps a batch. */
 CW_API void *cw_python_xla_handler(bool on_gpu);
 
 /* The streams of proofs and probes, from arrays into arrays, with no Python per job. Each job has

@@ -1,15 +1,14 @@
 /* The handler through which XLA's programs step a batch; cellwarp/_jax.py writes the calls. A call
  * names its rules in full, so that a program from JAX's cache runs in any process. */
-#include "glue.h"
+#include "xla.h"
 
-#ifdef HAS_XLA
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-#include <xla/ffi/api/c_api.h>
 
 #include "base/error.h"
 #include "base/numbers.h"
+#include "glue.h"
 
 /* XLA sorts the attributes by name. */
 enum {
@@ -64,13 +63,13 @@ static void put_back(const kept_batch *kept) {
     cw_batch_free(stale);
 }
 
-static cw_status create(const call_numbers *numbers, const XLA_FFI_ByteSpan *spelled,
-                        kept_batch *kept, cw_error *error) {
+static cw_status create(const call_numbers *numbers, const xla_string *spelled, kept_batch *kept,
+                        cw_error *error) {
     const char **rules = (const char **)calloc(numbers->rule_count, sizeof *rules);
     if (!rules)
         return FAIL_MEMORY(error);
-    for (size_t i = 0, at = 0; i < numbers->rule_count && at < spelled->len; i++) {
-        rules[i] = spelled->ptr + at;
+    for (size_t i = 0, at = 0; i < numbers->rule_count && at < spelled->length; i++) {
+        rules[i] = spelled->characters + at;
         at += strlen(rules[i]) + 1;
     }
     cw_batch_options options;
@@ -89,38 +88,35 @@ static cw_status create(const call_numbers *numbers, const XLA_FFI_ByteSpan *spe
     return status;
 }
 
-static const XLA_FFI_Buffer *buffer(void *const *list, int64_t index) {
-    return list[index];
-}
-
 /* The operands are the cells, then each world's rule if there is an index, then the seed if there
  * is noise. vmap gives the first two more leading axes. */
-static cw_status step(const XLA_FFI_CallFrame *frame, int gpu, void *stream, cw_error *error) {
-    void *const *attributes = frame->attrs.attrs;
-    const XLA_FFI_Array *listed = frame->attrs.size == ATTRIBUTE_COUNT ? attributes[NUMBERS] : NULL;
+static cw_status step(const xla_call *call, int gpu, void *stream, cw_error *error) {
+    void *const *attributes = call->attributes.items;
+    const xla_array *listed =
+        call->attributes.count == ATTRIBUTE_COUNT ? attributes[NUMBERS] : NULL;
     call_numbers numbers;
-    if (!listed || listed->size * sizeof(uint64_t) != sizeof numbers)
+    if (!listed || listed->count * sizeof(uint64_t) != sizeof numbers)
         return FAIL(error, CW_ERROR_ARGUMENT, "this program is from another version of cellwarp");
     memcpy(&numbers, listed->data, sizeof numbers);
 
-    const XLA_FFI_Buffer *cells = buffer(frame->args.args, 0);
+    const xla_buffer *cells = call->operands.items[0];
     cw_batch_job job;
     cw_batch_job_init(&job, sizeof job);
     job.count = 1;
     for (int64_t axis = 0; axis < cells->rank; axis++)
-        job.count *= (uint64_t)cells->dims[axis];
+        job.count *= (uint64_t)cells->sides[axis];
     job.count /= numbers.width * numbers.height * MAX(numbers.depth, 1);
     job.cells = cells->data;
-    job.result = buffer(frame->rets.rets, 0)->data;
+    job.result = call->results.items[0]->data;
     job.type = (cw_cell_type)numbers.type;
     job.generations = numbers.generations;
     job.frames = numbers.frames;
     job.every = numbers.every;
     if (numbers.has_rule_index)
-        job.rule_of_world = buffer(frame->args.args, 1)->data;
-    job.noise = *(const double *)((const XLA_FFI_Scalar *)attributes[NOISE])->value;
+        job.rule_of_world = call->operands.items[1]->data;
+    job.noise = *(const double *)((const xla_scalar *)attributes[NOISE])->value;
     if (job.noise > 0) {
-        const void *seed = buffer(frame->args.args, frame->args.size - 1)->data;
+        const void *seed = call->operands.items[call->operands.count - 1]->data;
         if (gpu == ON_CPU)
             memcpy(&job.noise_seed, seed, sizeof job.noise_seed);
         else
@@ -130,7 +126,7 @@ static cw_status step(const XLA_FFI_CallFrame *frame, int gpu, void *stream, cw_
     job.stream = stream;
 
     kept_batch kept = {.gpu = gpu};
-    memcpy(kept.digest, ((const XLA_FFI_ByteSpan *)attributes[DIGEST])->ptr, DIGEST_LENGTH);
+    memcpy(kept.digest, ((const xla_string *)attributes[DIGEST])->characters, DIGEST_LENGTH);
     take_idle(&kept);
     if (!kept.batch)
         TRY(create(&numbers, attributes[RULES], &kept, error));
@@ -141,52 +137,41 @@ static cw_status step(const XLA_FFI_CallFrame *frame, int gpu, void *stream, cw_
 
 /* XLA first calls a handler to ask for its version, and refuses one above its own. All that is
  * used here is the same since 0.1. */
-static bool tells_version(const XLA_FFI_CallFrame *frame) {
-    if (!frame->extension_start || frame->extension_start->type != XLA_FFI_Extension_Metadata)
+static bool tells_version(const xla_call *call) {
+    if (!call->extension || call->extension->type != XLA_METADATA)
         return false;
-    XLA_FFI_Metadata *metadata = ((XLA_FFI_Metadata_Extension *)frame->extension_start)->metadata;
-    metadata->api_version = (XLA_FFI_Api_Version){
-        .struct_size = XLA_FFI_Api_Version_STRUCT_SIZE,
-        .major_version = XLA_FFI_API_MAJOR,
-        .minor_version = MIN(XLA_FFI_API_MINOR, frame->api->api_version.minor_version)};
+    xla_metadata *metadata = call->extension->metadata;
+    metadata->version = (xla_version){XLA_SIZE(xla_version, minor), .major = XLA_MAJOR,
+                                      .minor = MIN(XLA_MINOR, call->api->version.minor)};
     metadata->traits = 0;
     return true;
 }
 
-static XLA_FFI_Error *run(const XLA_FFI_CallFrame *frame, int gpu, void *stream) {
+static xla_error *run(const xla_call *call, int gpu, void *stream) {
     cw_error error;
-    const cw_status status = step(frame, gpu, stream, &error);
+    const cw_status status = step(call, gpu, stream, &error);
     if (status == CW_OK)
         return NULL;
-    return frame->api->XLA_FFI_Error_Create(&(XLA_FFI_Error_Create_Args){
-        .struct_size = XLA_FFI_Error_Create_Args_STRUCT_SIZE,
-        .message = error.message,
-        .errc = status == CW_ERROR_MEMORY   ? XLA_FFI_Error_Code_RESOURCE_EXHAUSTED
-                : status == CW_ERROR_DEVICE ? XLA_FFI_Error_Code_INTERNAL
-                                            : XLA_FFI_Error_Code_INVALID_ARGUMENT});
+    const int code = status == CW_ERROR_MEMORY   ? XLA_RESOURCE_EXHAUSTED
+                     : status == CW_ERROR_DEVICE ? XLA_INTERNAL
+                                                 : XLA_INVALID_ARGUMENT;
+    return call->api->create_error(
+        &(xla_new_error){XLA_SIZE(xla_new_error, code), .message = error.message, .code = code});
 }
 
-static XLA_FFI_Error *handle_on_cpu(XLA_FFI_CallFrame *frame) {
-    return tells_version(frame) ? NULL : run(frame, ON_CPU, NULL);
+static xla_error *handle_on_cpu(xla_call *call) {
+    return tells_version(call) ? NULL : run(call, ON_CPU, NULL);
 }
 
-static XLA_FFI_Error *handle_on_gpu(XLA_FFI_CallFrame *frame) {
-    if (tells_version(frame))
+static xla_error *handle_on_gpu(xla_call *call) {
+    if (tells_version(call))
         return NULL;
-    XLA_FFI_Stream_Get_Args stream = {XLA_FFI_Stream_Get_Args_STRUCT_SIZE, .ctx = frame->ctx};
-    XLA_FFI_DeviceOrdinal_Get_Args device = {XLA_FFI_DeviceOrdinal_Get_Args_STRUCT_SIZE,
-                                             .ctx = frame->ctx};
-    return frame->api->XLA_FFI_Stream_Get(&stream)
-               ?: frame->api->XLA_FFI_DeviceOrdinal_Get(&device)
-                      ?: run(frame, device.device_ordinal, stream.stream);
+    xla_stream_query stream = {XLA_SIZE(xla_stream_query, stream), .context = call->context};
+    xla_device_query device = {XLA_SIZE(xla_device_query, device), .context = call->context};
+    return call->api->get_stream(&stream)
+               ?: call->api->get_device(&device) ?: run(call, device.device, stream.stream);
 }
 
 void *cw_python_xla_handler(bool on_gpu) {
     return (void *)(on_gpu ? handle_on_gpu : handle_on_cpu);
 }
-#else
-void *cw_python_xla_handler(bool on_gpu) {
-    (void)on_gpu;
-    return NULL;
-}
-#endif

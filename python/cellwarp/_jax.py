@@ -27,11 +27,8 @@ def is_traced_by_jax(*arrays: Any) -> bool:
 
 @functools.cache
 def _register() -> None:
-    if not c.cw_python_xla_handler(False) or not hasattr(jax, "ffi"):
-        raise UnsupportedError(
-            "stepping inside jax.jit, vmap or scan needs JAX 0.6.2 or later, and a cellwarp that "
-            "was built with jaxlib's headers: install it with pip, on Python 3.10 or later"
-        )
+    if not hasattr(jax, "ffi"):
+        raise UnsupportedError("stepping inside jax.jit, vmap or scan needs JAX 0.6.2 or later")
     for platform in ("cpu", "CUDA"):
         handler = jax.ffi.pycapsule(c.cw_python_xla_handler(platform == "CUDA"))
         jax.ffi.register_ffi_target(_TARGET, handler, platform=platform)

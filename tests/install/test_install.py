@@ -64,11 +64,6 @@ def test_wheel_serves_every_python_and_has_its_licences(wheel):
     assert sorted(re.findall(r"\| (lib[a-z]+) \| (?!licence)", notice)) == BUNDLED
 
 
-def test_wheel_has_the_handler_for_jax(from_wheel):
-    code = "import cellwarp; print(bool(cellwarp._capi.cw_python_xla_handler(False)))"
-    assert from_wheel.python(code).strip() == "True"
-
-
 def test_wheel_uses_only_its_own_libraries(from_wheel):
     in_python = from_wheel.python(STEP + "print(open('/proc/self/maps').read())")
     in_program = from_wheel.run("ldd", from_wheel.packages / "cellwarp/bin/cellwarp")

@@ -1,6 +1,7 @@
 """`step` and `trajectory` inside JAX's compiled programs, on the CPU and on a GPU."""
 
 import os
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -164,3 +165,22 @@ def test_a_compiled_loop_copies_nothing_to_the_host():
         pytest.skip("the profiler cannot see this GPU")
     assert names.count("step_batch") == 5
     assert not [name for name in names if "D2H" in name or "H2D" in name]
+
+
+def test_our_declarations_of_xla_match_its_header():
+    """Those of the GPU's calls, which no other test reaches without one."""
+    places = [
+        ("xla_api, get_stream", "XLA_FFI_Api, XLA_FFI_Stream_Get"),
+        ("xla_api, get_device", "XLA_FFI_Api, XLA_FFI_DeviceOrdinal_Get"),
+        ("xla_call, context", "XLA_FFI_CallFrame, ctx"),
+        ("xla_stream_query, context", "XLA_FFI_Stream_Get_Args, ctx"),
+        ("xla_stream_query, stream", "XLA_FFI_Stream_Get_Args, stream"),
+        ("xla_device_query, context", "XLA_FFI_DeviceOrdinal_Get_Args, ctx"),
+        ("xla_device_query, device", "XLA_FFI_DeviceOrdinal_Get_Args, device_ordinal"),
+    ]
+    source = '#include <xla/ffi/api/c_api.h>\n#include "xla.h"\n' + "".join(
+        f'_Static_assert(XLA_SIZE({ours}) == XLA_FFI_STRUCT_SIZE({theirs}), "{ours}");\n'
+        for ours, theirs in places
+    )
+    folders = [f"-I{jax.ffi.include_dir()}", f"-I{Path(__file__).parents[2] / 'python'}"]
+    subprocess.run(["cc", "-fsyntax-only", *folders, "-xc", "-"], input=source.encode(), check=True)
