@@ -194,10 +194,11 @@ static void tell_fate(const maker *maker, const cw_samples *samples, size_t i) {
 /* The frames count as one picture, each below the one before. */
 static void measure(const maker *maker, const cw_samples *samples, size_t i) {
     const recipe *recipe = maker->recipe;
-    const complexity found = measure_complexity(
-        samples->cells + i * recipe_sample_bytes(recipe), (int)recipe->options.width,
-        (int)recipe->rows * (int)recipe->options.frames,
-        recipe_rule_states(recipe, maker->numbers[i]), recipe->options.packed);
+    const complexity found = measure_complexity(samples->cells + i * recipe_sample_bytes(recipe),
+                                                (int)recipe->options.width,
+                                                (int)recipe->rows * (int)recipe->options.frames,
+                                                recipe_rule_states(recipe, maker->numbers[i]),
+                                                recipe->options.packed, &(complexity_scratch){0});
     if (samples->entropies)
         samples->entropies[i] = found.entropy / (double)MEASURE_ONE;
     if (samples->compressions)

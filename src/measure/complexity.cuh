@@ -19,6 +19,13 @@ typedef struct complexity {
     unsigned entropy, compression;
 } complexity;
 
+/* Too large for a kernel's stack, which the driver reserves for every thread that a GPU can hold.
+ */
+typedef struct complexity_scratch {
+    unsigned seen[256], missed[256];
+    unsigned char guesses[GUESS_SLOTS];
+} complexity_scratch;
+
 /* For n above 0: log2(m) = 2 atanh((m - 1) / (m + 1)) / ln 2, by its series. */
 static inline unsigned long long fixed_log2(unsigned n) {
 #ifdef __CUDACC__
@@ -71,13 +78,14 @@ static inline unsigned word_at(const unsigned char *row, int x, int width, int b
 }
 
 /* Of `rows` rows of `width` cells, at most MEASURE_MAX_CELLS in all. A cell is a byte; or if
- * `packed`, a bit as in CW_CELL_BIT. */
+ * `packed`, a bit as in CW_CELL_BIT. The scratch must be all zeros. */
 static inline complexity measure_complexity(const unsigned char *cells, int width, int rows,
-                                            int states, int packed) {
+                                            int states, int packed, complexity_scratch *scratch) {
     const int bits = states <= 2 ? 1 : states <= 4 ? 2 : states <= 16 ? 4 : 8;
     const int per_word = 8 / bits, row_bytes = packed ? (width + 7) / 8 : width;
-    unsigned seen[256] = {0}, missed[256] = {0}, outcomes[2] = {0}, before = 0, kinds = 0;
-    unsigned char guesses[GUESS_SLOTS] = {0};
+    unsigned *seen = scratch->seen, *missed = scratch->missed;
+    unsigned char *guesses = scratch->guesses;
+    unsigned outcomes[2] = {0}, before = 0, kinds = 0;
     for (int y = 0; y < rows; y++, cells += row_bytes)
         for (int x = 0; x < width; x += per_word) {
             const unsigned word = word_at(cells, x, width, bits, packed);

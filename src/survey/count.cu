@@ -4,5 +4,6 @@ extern "C" __global__ void count_worlds(survey_launch launch) {
     if (world < launch.worlds)
         ((survey_counts *)launch.counts)[world] =
             survey_count(&launch.shape, (const unsigned char *)launch.frames,
-                         (const unsigned char *)launch.twins, world);
+                         (const unsigned char *)launch.twins, world,
+                         (complexity_scratch *)launch.scratch + world);
 }

@@ -18,7 +18,7 @@ typedef struct survey_counts {
 
 /* The kernel's argument. Its arrays have an item for each world. */
 typedef struct survey_launch {
-    unsigned long long frames, twins, counts;
+    unsigned long long frames, twins, counts, scratch;
     int worlds;
     survey_shape shape;
 } survey_launch;
@@ -43,7 +43,8 @@ static inline int frames_are_equal(const unsigned char *a, const unsigned char *
 }
 
 static inline survey_counts survey_count(const survey_shape *shape, const unsigned char *frames,
-                                         const unsigned char *twins, long long world) {
+                                         const unsigned char *twins, long long world,
+                                         complexity_scratch *scratch) {
     const long long bytes = shape->frame_bytes;
     const unsigned char *last = frames + (world * (shape->window + 1) + shape->window) * bytes;
     const unsigned char *picture = last - (shape->shown - 1) * bytes, *twin = twins + world * bytes;
@@ -58,7 +59,7 @@ static inline survey_counts survey_count(const survey_shape *shape, const unsign
         if (frames_are_equal(last, last - period * bytes, shape->frame_bytes))
             counts.period = (unsigned)period;
     counts.complexity = measure_complexity(picture, shape->width, shape->rows * shape->shown,
-                                           shape->states, shape->states == 2);
+                                           shape->states, shape->states == 2, scratch);
     return counts;
 }
 

@@ -59,9 +59,10 @@ static cw_status reserve(survey_gpu *self, size_t bytes, cw_error *error) {
     return CW_OK;
 }
 
-double survey_rule_bytes(const survey_plan *plan, const survey_job *job) {
+double survey_rule_bytes(const survey_plan *plan, const survey_job *job, bool on_gpu) {
     const survey_shape shape = survey_shape_of(plan, job);
-    return (shape.window + 4.0) * shape.frame_bytes + sizeof(survey_counts);
+    return (shape.window + 4.0) * shape.frame_bytes + sizeof(survey_counts) +
+           (on_gpu ? sizeof(complexity_scratch) : 0);
 }
 
 static size_t aligned(size_t bytes) {
@@ -74,16 +75,18 @@ static cw_status allocate(group_run *run, cw_error *error) {
     const size_t count = run->group->count, frame = (size_t)launch->shape.frame_bytes;
     const size_t twins = aligned(count * frame * ((size_t)launch->shape.window + 1));
     const size_t starts = twins + aligned(count * frame), counts = starts + aligned(2 * frame);
+    const size_t scratch = counts + aligned(count * sizeof *run->counts);
     run->starts = malloc(2 * frame);
     run->counts = calloc(count, sizeof *run->counts);
     run->frames = gpu ? NULL : malloc(starts);
     if (!run->starts || !run->counts || (!gpu && !run->frames))
         return FAIL_MEMORY(error);
     if (gpu)
-        TRY(reserve(gpu, counts + count * sizeof *run->counts, error));
+        TRY(reserve(gpu, scratch + count * sizeof(complexity_scratch), error));
     launch->frames = gpu ? gpu->memory : (uintptr_t)run->frames;
     launch->twins = launch->frames + twins;
     launch->counts = launch->frames + counts;
+    launch->scratch = launch->frames + scratch;
     run->device_starts = gpu ? gpu->memory + starts : (uintptr_t)run->starts;
     return CW_OK;
 }
@@ -135,11 +138,12 @@ static cw_status count_soup(group_run *run, uint64_t soup, cw_error *error) {
 
     if (!gpu) {
         for (int i = 0; i < launch->worlds; i++)
-            run->counts[i] =
-                survey_count(&launch->shape, run->frames, pointer_to(launch->twins), i);
+            run->counts[i] = survey_count(&launch->shape, run->frames, pointer_to(launch->twins), i,
+                                          &(complexity_scratch){0});
         return CW_OK;
     }
     const int blocks = (int)ceil_div(launch->worlds, BLOCK_THREADS);
+    TRY(gpu_clear(gpu, launch->scratch, group->count * sizeof(complexity_scratch), error));
     TRY(gpu_launch(gpu, &group->gpu->kernel, blocks, false, launch, error));
     return gpu_download(gpu, run->counts, launch->counts, group->count * sizeof *run->counts,
                         error);

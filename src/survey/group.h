@@ -33,7 +33,7 @@ typedef struct survey_group {
 } survey_group;
 
 /* What a rule adds to a group's memory. */
-double survey_rule_bytes(const survey_plan *plan, const survey_job *job);
+double survey_rule_bytes(const survey_plan *plan, const survey_job *job, bool on_gpu);
 /* Fills in the trials' values. */
 cw_status survey_group_run(const survey_group *group, cw_error *error);
 

@@ -85,7 +85,7 @@ static cw_status check_memory(const surveyor *self, double bytes, bool on_gpu, c
 /* Runs like rules on the GPU, as far as that suits them, and leaves the rest in `like`. */
 static cw_status run_on_gpu(surveyor *self, survey_group *like, cw_error *error) {
     const survey_job *job = like->trials[0]->job;
-    const double bytes = survey_rule_bytes(self->plan, job);
+    const double bytes = survey_rule_bytes(self->plan, job, true);
     const double updates = survey_updates(self->plan, job) * (double)like->count;
     const bool is_forced = self->plan->device == CW_DEVICE_CUDA;
     /* Each kind of rule needs a kernel, which a few rules do not pay for. */
@@ -108,7 +108,7 @@ static cw_status run_on_gpu(surveyor *self, survey_group *like, cw_error *error)
 }
 
 static cw_status deal_to_threads(surveyor *self, survey_group like, cw_error *error) {
-    const double bytes = survey_rule_bytes(self->plan, like.trials[0]->job);
+    const double bytes = survey_rule_bytes(self->plan, like.trials[0]->job, false);
     const int threads = pool_threads(self->pool);
     TRY(check_memory(self, bytes, false, error));
     const size_t most = (size_t)MAX(MIN((double)self->host_room / threads / bytes, CPU_GROUP), 1);
