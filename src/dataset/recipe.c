@@ -16,6 +16,7 @@
 #include "dataset/cells.h"
 #include "generate/soup.h"
 #include "measure/complexity.cuh"
+#include "rule/ltl/ltl.h"
 
 enum {
     STREAM_RULE,
@@ -191,11 +192,20 @@ static cw_status read_listed_rules(recipe *recipe, const char *tables, cw_error 
     return CW_OK;
 }
 
+/* Not so where the states above 1 are stages of decay, or marks. */
+static bool has_colours(const rule *rule) {
+    return rule->states > 2 && !life_of(rule) && !ltl_rule_of(rule) && rule->dimensions < 3 &&
+           !rule_only_marks_cells(rule->name, strlen(rule->name));
+}
+
 static void choose_key(recipe *recipe) {
     const char *part = recipe->part < 0 ? NULL : recipe->split.names[recipe->part];
     const cw_dataset_options *options = &recipe->options;
-    if (options->format == CW_DATASET_TAR || options->burn_in || options->measures ||
-        recipe->dimensions == 1 || *recipe->family.name)
+    bool needs_colours = false;
+    for (size_t i = 0; recipe->version == RECIPE_NEW && i < recipe->rule_count; i++)
+        needs_colours |= has_colours(recipe->rules[i]);
+    if (needs_colours || options->format == CW_DATASET_TAR || options->burn_in ||
+        options->measures || recipe->dimensions == 1 || *recipe->family.name)
         recipe->version = 4;
     else if (recipe->tables.length)
         recipe->version = MAX(recipe->version, 3);
@@ -389,7 +399,10 @@ void recipe_start(const recipe *recipe, uint64_t sample, bool packed, uint64_t *
 
 void recipe_colour_start(const recipe *recipe, uint64_t sample, uint32_t number, uint8_t *cells) {
     const uint64_t colours = (uint64_t)recipe_rule_states(recipe, number) - 1;
-    if ((recipe->dimensions != 1 && recipe->family.kind != FAMILY_TABLE) || colours == 1)
+    const bool is_coloured = recipe->rules
+                                 ? has_colours(recipe->rules[number])
+                                 : recipe->dimensions == 1 || recipe->family.kind == FAMILY_TABLE;
+    if (recipe->version < 4 || !is_coloured || colours == 1)
         return;
     const size_t count = recipe_frame_bytes(recipe, false);
     for (size_t first = 0; first < count; first += 4) {

@@ -22,8 +22,8 @@ enum {
 };
 
 /* In version 1, all parts of a split draw the same random numbers; in 2, each has its own; 3 is
- * 2 with rule tables; 4 adds tar, one dimension, a burn-in, measures and families of random rules.
- * A new dataset takes the lowest version that describes it. */
+ * 2 with rule tables; 4 adds tar, one dimension, a burn-in, measures, families of random rules and
+ * soups of all colours. A new dataset takes the lowest version that describes it. */
 enum {
     RECIPE_NEW = 0,
     RECIPE_NEWEST_VERSION = 4,
@@ -98,8 +98,7 @@ size_t recipe_start_words(const recipe *recipe);
 /* Writes states 0 and 1: a byte a cell, or if `packed` as CW_CELL_BIT. */
 void recipe_start(const recipe *recipe, uint64_t sample, bool packed, uint64_t *scratch,
                   uint8_t *cells);
-/* Under a 1D rule or a random table of many colours, gives each live cell of that start any of
- * them. */
+/* Under a rule whose states are colours, gives each live cell of that start any of them. */
 void recipe_colour_start(const recipe *recipe, uint64_t sample, uint32_t number, uint8_t *cells);
 
 #endif

@@ -145,7 +145,7 @@ def test_stored_files_with_tables_open():
     assert state(STORED / "checkpoints/v3-table.ckpt", "-g", 2) == expected
     assert state(STORED / "patterns/table-in-comments.mc", "-g", 2) == expected
     write("again", f"--from {STORED}/dataset-v3")
-    assert contents("again") == without_card("new") == contents(STORED / "dataset-v3")
+    assert contents("again") == contents(STORED / "dataset-v3") != without_card("new")
 
 
 def test_a_dataset_knows_its_table_by_content():

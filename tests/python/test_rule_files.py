@@ -62,7 +62,8 @@ def test_samples_keep_the_table_that_they_began_with(tmp_path):
     file.unlink()
     batch = pickle.loads(pickle.dumps(samples)).take(2)
     assert batch["rule"] == ["Shift"] * 2
-    assert (batch["frames"][:, 1] == 3 * batch["frames"][:, 0]).all()
+    before, after = batch["frames"][:, 0], batch["frames"][:, 1]
+    assert (after == np.where(before == 1, 3, before)).all()
 
 
 def test_a_stored_dataset_with_a_table_is_read():

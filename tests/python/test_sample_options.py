@@ -9,7 +9,7 @@ import pytest
 from helpers import program
 from numpy.testing import assert_array_equal, assert_equal
 
-from cellwarp import Dataset, Samples
+from cellwarp import Dataset, Rule, Samples
 
 # The number, the colours, the range, and whether the rule is totalistic.
 LINES = {
@@ -142,3 +142,23 @@ def test_arc_rows_are_decided_by_their_training_pairs(edges, width):
                 assert set(seen[3].flat) <= learnt.keys()
             if len(learnt) == len(shown):
                 assert all(learnt.get(e, to) == to for e, to in zip(seen[3].flat, outputs[3].flat))
+
+
+CYCLIC = Rule.from_function(lambda cell, around: (cell + (1 in around)) % 4, 4, "vonNeumann")
+
+
+@pytest.mark.parametrize(
+    "rule, colours",
+    [
+        (CYCLIC, 4),
+        ("Random7,K3,NN", 3),
+        ("WireWorld", 4),
+        ("StarWars", 2),
+        ("LifeHistory", 2),
+        ("R2,C4,S2-5,B3-4", 2),
+    ],
+    ids=lambda value: str(value)[:12],
+)
+def test_soups_have_every_colour_but_no_decay_or_marks(rule, colours):
+    soups = Samples(32, rule=rule, density=1 - 1 / colours).take(16)["frames"][:, 0]
+    assert np.bincount(soups.ravel()) / soups.size == pytest.approx([1 / colours] * colours, 0.1)
