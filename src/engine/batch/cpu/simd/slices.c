@@ -42,31 +42,32 @@ INLINE vector evaluate(const vector *terms, vector west, vector own, vector east
     return pairs[0] ^ (pairs[1] & own) ^ ((pairs[2] ^ (pairs[3] & own)) & west);
 }
 
+/* Only this loop is compiled for each of the 256 rules, which keeps the build short. */
+#define STEP_INNER_CELLS(table)                                                                    \
+    do {                                                                                           \
+        const vector now_east = cell[2], then_east = GATE3(table, now_west, now, now_east);        \
+        *cell = GATE3(table, then_west, then, then_east);                                          \
+        now_west = now, now = now_east;                                                            \
+        then_west = then, then = then_east;                                                        \
+    } while (++cell != last);
+
 /* A store takes longer than a gate, so a pass takes two generations. `now` are cells of the row,
  * and `then` those of the generation between. */
-#define STEP_IN_PAIRS(table)                                                                       \
-    for (; generations > 1; generations -= 2) {                                                    \
-        vector now_west = row[0], now = row[1];                                                    \
-        row[width] = now_west & across;                                                            \
-        vector then_west = GATE3(table, row[width - 2], row[width - 1], row[width]) & across;      \
-        vector then = GATE3(table, row[width - 1] & across, now_west, now);                        \
-        const vector beyond = then & across;                                                       \
-        for (vector *cell = row; cell < row + width - 1; cell++) {                                 \
-            const vector now_east = cell[2], then_east = GATE3(table, now_west, now, now_east);    \
-            *cell = GATE3(table, then_west, then, then_east);                                      \
-            now_west = now, now = now_east;                                                        \
-            then_west = then, then = then_east;                                                    \
-        }                                                                                          \
-        row[width - 1] = GATE3(table, then_west, then, beyond);                                    \
-    }
+INLINE void step_twice(vector *row, int64_t width, vector across, int number, const vector *terms) {
+    vector *cell = row, *last = row + width - 1;
+    vector now_west = row[0], now = row[1];
+    last[1] = now_west & across;
+    vector then_west = evaluate(terms, last[-1], last[0], last[1]) & across;
+    vector then = evaluate(terms, last[0] & across, now_west, now);
+    const vector beyond = then & across;
+    WITH_CONSTANT_TABLE(number, STEP_INNER_CELLS)
+    *last = evaluate(terms, then_west, then, beyond);
+}
 
 void PER_ISA(step_slices)(uint64_t *cells, int64_t width, bool wraps, int number,
                           const uint64_t *masks, uint64_t generations) {
     vector *row = (vector *)cells;
     const vector across = (vector){0} - (uint64_t)wraps;
-    if (number >= 0 && width > 1) {
-        WITH_CONSTANT_TABLE(number, STEP_IN_PAIRS)
-    }
     vector terms[8];
 #pragma GCC unroll 8
     for (int i = 0; i < 8; i++) {
@@ -76,6 +77,8 @@ void PER_ISA(step_slices)(uint64_t *cells, int64_t width, bool wraps, int number
             if ((subset & i) == subset)
                 terms[i] ^= ((const vector *)masks)[subset];
     }
+    for (; number >= 0 && width > 1 && generations > 1; generations -= 2)
+        step_twice(row, width, across, number, terms);
     for (; generations > 0; generations--) {
         vector west = row[width - 1] & across, own = row[0];
         row[width] = own & across;
