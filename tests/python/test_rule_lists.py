@@ -59,3 +59,11 @@ def test_random_tables(states, places, device, edges):
     tables = soup(12, *[states] * len(places), states=states, seed=1)
     rules = [cellwarp.Rule.from_table(table) for table in tables]
     check(rules, tables, places, [9, 35][-len(places[0]) :], edges, device)
+
+
+def test_few_tables_agree_before_and_after_they_are_compiled(device, edges):
+    tables = soup(2, *[3] * 5, states=3, seed=2)
+    rules = [cellwarp.Rule.from_table(table) for table in tables]
+    check(rules, tables, VON_NEUMANN, [9, 35], edges, device)
+    cellwarp.step(soup(64, 9, 35, states=3), rules, 20_000, edges, device=device)
+    check(rules, tables, VON_NEUMANN, [9, 35], edges, device)

@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "engine/batch/batch.h"
 #include "engine/batch/items.h"
 #include "support/random.h"
 #include "support/testing.h"
@@ -47,6 +48,7 @@ typedef struct batch_case {
     uint64_t max_memory;
     const char *const *rules; /* if not NULL, in place of random ones of the family */
     double noise;
+    bool starts_on_look_ups; /* as a user's batch of tables does */
 } batch_case;
 
 /* A job on the host, and the allocations that hold its arrays. In place, `result` is `cells`. */
@@ -168,6 +170,8 @@ static inline cw_batch *create_case_batch(const batch_case *test, cw_device devi
                                       .max_memory = reference ? 0 : test->max_memory};
     cw_batch *batch;
     assert_ok(cw_batch_create(&options, &batch, &error));
+    if (!test->starts_on_look_ups)
+        assert_ok(batch_compile(batch, &error));
     free((void *)rules);
     free(texts);
     return batch;

@@ -36,6 +36,7 @@ static inline void fit_type(batch_case *test) {
 static inline void check_with_texts(batch_case *test, char **texts, cw_device device,
                                     batch_stepper *step) {
     test->rules = (const char *const *)texts;
+    test->starts_on_look_ups = true;
     fit_type(test);
     check_batch_case(test, device, step);
     for (size_t i = 0; i < test->rule_count; i++)

@@ -45,8 +45,9 @@ typedef struct batch_backend {
 
 extern const batch_backend batch_reference, batch_cpu, batch_cpu_ltl, batch_cpu_flat, batch_cuda;
 
-/* True for 1D rules, and for a list of tables that is not worth compiling. */
-cw_status batch_suits_cpu_flat(const batch_setup *setup, bool *suits, cw_error *error);
+/* How long the rules should stay on batch_cpu_flat, in a core's seconds: 0 if it cannot run them,
+ * infinity for 1D rules and long lists of tables, and else about as long as compiling takes. */
+cw_status batch_cpu_flat_budget(const batch_setup *setup, double *seconds, cw_error *error);
 /* Roughly, of a cell's generation on one core, in an engine of batch_cpu_flat. */
 double batch_cpu_flat_seconds(const batch_engine *engine);
 

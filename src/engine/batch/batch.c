@@ -13,12 +13,14 @@
 #include "base/sized.h"
 #include "engine/batch/job.h"
 #include "engine/rule_code.h"
+#include "rule/family.h"
 #include "rule/ltl/from_life.h"
 #include "rule/topology.h"
 
 enum {
     MAX_RULES = 1 << 24,
     RULES_PER_TASK = 1024,
+    TABLES_PER_TASK = 8,
 };
 
 static const double MAX_CELLS = 0x1p40;
@@ -30,7 +32,8 @@ static const double CUDA_RATE = 2e12, COPY_RATE = 8e9, CORE_RATE = 2e10;
 struct cw_batch {
     batch_setup setup;
     const rule **rules;
-    bool needs_reference, has_ltl, is_flat;
+    bool needs_reference, has_ltl;
+    double flat_seconds;    /* left until the tables are compiled; 0 unless they are looked up */
     double cost, cuda_cost; /* of a cell's generation, in those of Life */
     cw_device device;
     progress progress;
@@ -70,13 +73,14 @@ typedef struct rule_reading {
     const char *const *texts;
     cw_batch *batch;
     rule_places places;
+    size_t first, end, per_task;
 } rule_reading;
 
 static cw_status read_some_rules(void *context, int64_t task, int worker, cw_error *error) {
     (void)worker;
     const rule_reading *reading = context;
-    const size_t first = (size_t)task * RULES_PER_TASK;
-    for (size_t i = first; i < MIN(first + RULES_PER_TASK, reading->batch->setup.rule_count); i++) {
+    const size_t first = reading->first + (size_t)task * reading->per_task;
+    for (size_t i = first; i < MIN(first + reading->per_task, reading->end); i++) {
         const char *text = reading->texts[i];
         if (!text)
             return FAIL(error, CW_ERROR_ARGUMENT, "rule %zu of the list is NULL", i);
@@ -146,10 +150,18 @@ static cw_status read_rules(cw_batch *batch, const cw_batch_options *options, cw
         return FAIL_MEMORY(error);
     rule_reading reading = {options->rules ?: (const char *const[]){"B3/S23"},
                             batch,
-                            {.path = options->rule_path, .is_literal = true}};
+                            {.path = options->rule_path, .is_literal = true},
+                            .end = 1,
+                            .per_task = 1};
+    /* The first rule tells whether the others are likely to be slow to read. */
+    TRY(read_some_rules(&reading, 0, 0, error));
+    reading.first = 1;
+    reading.end = count;
+    reading.per_task = batch->rules[0]->family->get_tree ? TABLES_PER_TASK : RULES_PER_TASK;
     progress_begin(&batch->progress, "reading rules", "rules", (double)count);
-    const pool_job job = {read_some_rules, &reading, ceil_div((int64_t)count, RULES_PER_TASK),
-                          .progress = count > RULES_PER_TASK ? &batch->progress : NULL,
+    const pool_job job = {read_some_rules, &reading,
+                          ceil_div((int64_t)count - 1, (int64_t)reading.per_task),
+                          .progress = count > reading.per_task ? &batch->progress : NULL,
                           .done_by_job = (double)count};
     TRY(pool_run(batch->setup.pool, &job, error));
     return check_rules(batch, options->depth, error);
@@ -189,13 +201,29 @@ static cw_status weigh_tables(cw_batch *batch, cw_error *error) {
     if (!has_table)
         return CW_OK;
     batch->cost = 0;
-    for (size_t i = 0; i < batch->setup.rule_count && !batch->has_ltl && !batch->is_flat; i++)
+    for (size_t i = 0; i < batch->setup.rule_count && !batch->has_ltl && batch->flat_seconds == 0;
+         i++)
         batch->cost = fmax(batch->cost, rule_code_cost(batch->rules[i], batch->setup.isa));
     if (batch->has_ltl)
         batch->cost = CORE_RATE * batch_cpu_ltl_seconds(batch->cpu);
-    if (batch->is_flat)
+    if (batch->flat_seconds > 0)
         batch->cost = CORE_RATE * batch_cpu_flat_seconds(batch->cpu);
     return batch_cuda_cost(&batch->setup, &batch->cuda_cost, error);
+}
+
+static bool will_compile(const cw_batch *batch) {
+    return batch->flat_seconds > 0 && isfinite(batch->flat_seconds);
+}
+
+cw_status batch_compile(cw_batch *batch, cw_error *error) {
+    if (!will_compile(batch))
+        return CW_OK;
+    batch_engine *flat = batch->cpu;
+    const cw_status status = start_engine(&batch_cpu, &batch->setup, &batch->cpu, error);
+    batch->flat_seconds = status == CW_OK ? 0 : INFINITY;
+    TRY(status);
+    stop_engine(flat);
+    return batch->device == CW_DEVICE_AUTO ? weigh_tables(batch, error) : CW_OK;
 }
 
 static cw_status set_up(cw_batch *batch, const cw_batch_options *options, cw_error *error) {
@@ -219,13 +247,14 @@ static cw_status set_up(cw_batch *batch, const cw_batch_options *options, cw_err
     if (batch->device == CW_DEVICE_CUDA)
         return start_cuda(batch, error);
     if (!batch->needs_reference)
-        TRY(batch_suits_cpu_flat(&batch->setup, &batch->is_flat, error));
-    const batch_backend *fast = batch->has_ltl   ? &batch_cpu_ltl
-                                : batch->is_flat ? &batch_cpu_flat
-                                                 : &batch_cpu;
+        TRY(batch_cpu_flat_budget(&batch->setup, &batch->flat_seconds, error));
+    const batch_backend *fast = batch->has_ltl            ? &batch_cpu_ltl
+                                : batch->flat_seconds > 0 ? &batch_cpu_flat
+                                                          : &batch_cpu;
     TRY(start_engine(batch->needs_reference ? &batch_reference : fast, &batch->setup, &batch->cpu,
                      error));
-    return batch->device == CW_DEVICE_AUTO ? weigh_tables(batch, error) : CW_OK;
+    return batch->device == CW_DEVICE_AUTO && !will_compile(batch) ? weigh_tables(batch, error)
+                                                                   : CW_OK;
 }
 
 static cw_status create(const cw_batch_options *given, bool checks_height, cw_batch **created,
@@ -271,11 +300,24 @@ void cw_batch_free(cw_batch *batch) {
     free(batch);
 }
 
+static double updates_of(const batch_setup *setup, const cw_batch_job *job) {
+    return (double)job->count * (double)(setup->width * setup->height * setup->depth) *
+           (double)(job->generations + (job->frames - 1) * job->every);
+}
+
+/* Tables are compiled once the jobs so far would have paid for that. Look-ups go on if it fails. */
+static void compile_if_due(cw_batch *batch, const cw_batch_job *job) {
+    const double seconds = updates_of(&batch->setup, job) * batch_cpu_flat_seconds(batch->cpu);
+    if (seconds < batch->flat_seconds)
+        batch->flat_seconds -= seconds;
+    else
+        batch_compile(batch, NULL);
+}
+
 /* How much sooner a running GPU would finish, copies included. */
 static double seconds_saved_by_cuda(const cw_batch *batch, const cw_batch_job *job) {
     const batch_setup *setup = &batch->setup;
-    const double work = (double)job->count * (double)(setup->width * setup->height * setup->depth) *
-                        (double)(job->generations + (job->frames - 1) * job->every);
+    const double work = updates_of(setup, job);
     const double bytes = (double)job->count * (double)(job->frames + 1) *
                          (double)batch_world_bytes(setup, job->type);
     return work * batch->cost / (CORE_RATE * pool_threads_at_once(setup->pool)) -
@@ -305,8 +347,11 @@ cw_status cw_batch_step(cw_batch *batch, const cw_batch_job *given, cw_error *er
     if (batch->device == CW_DEVICE_CUDA && batch->cuda_process != getpid())
         return FAIL(error, CW_ERROR_DEVICE,
                     "CUDA cannot be used after a fork; use the CPU, or spawn the process instead");
-    const bool on_gpu = batch->device == CW_DEVICE_CUDA ||
-                        (batch->device == CW_DEVICE_AUTO && suits_cuda(batch, &job));
+    if (will_compile(batch))
+        compile_if_due(batch, &job);
+    const bool on_gpu =
+        batch->device == CW_DEVICE_CUDA ||
+        (batch->device == CW_DEVICE_AUTO && !will_compile(batch) && suits_cuda(batch, &job));
     batch_engine *engine = on_gpu ? batch->cuda : batch->cpu;
     progress_begin(&batch->progress, "stepping", "worlds", (double)job.count);
     return engine->backend->step(engine, &job, &batch->progress, error);

@@ -1,5 +1,6 @@
 /* Makes the tables, and shares bundles among threads in tasks short enough for a call to be
  * cancelled. */
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,7 +11,8 @@
 
 static const double SHORTEST_TASK_SECONDS = 100e-6, LONGEST_TASK_SECONDS = 0.02;
 static const double SECONDS_PER_BYTE_MOVED = 0.2e-9, SECONDS_PER_FLIP = 20e-9;
-static const double SECONDS_PER_WORLD = 1e-9; /* in each generation, however small it is */
+static const double SECONDS_PER_WORLD = 1e-9;  /* in each generation, however small it is */
+static const double SECONDS_TO_COMPILE = 0.03; /* a table */
 /* Asking the system what is free takes longer than a small job. */
 static const double UNCHECKED_BYTES = 0x1p24;
 /* Threads should share a larger 2D world. */
@@ -35,9 +37,9 @@ static cw_status count_different(const batch_setup *setup, size_t *count, cw_err
     return status;
 }
 
-cw_status batch_suits_cpu_flat(const batch_setup *setup, bool *suits, cw_error *error) {
-    *suits = setup->rules[0]->dimensions == 1;
-    if (*suits || setup->rule_count <= FEW_RULES || setup->width * setup->height > MOST_CELLS_IN_2D)
+cw_status batch_cpu_flat_budget(const batch_setup *setup, double *seconds, cw_error *error) {
+    *seconds = setup->rules[0]->dimensions == 1 ? INFINITY : 0;
+    if (*seconds > 0 || setup->width * setup->height > MOST_CELLS_IN_2D)
         return CW_OK;
     bool is_random = true;
     size_t bytes =
@@ -53,8 +55,10 @@ cw_status batch_suits_cpu_flat(const batch_setup *setup, bool *suits, cw_error *
     }
     size_t different;
     TRY(count_different(setup, &different, error));
-    *suits = (is_random ? different > FEW_RULES : different >= MANY_RULES) &&
-             bytes <= (setup->max_memory ?: UINT64_MAX);
+    if (bytes <= (setup->max_memory ?: UINT64_MAX))
+        *seconds = (is_random ? different > FEW_RULES : different >= MANY_RULES)
+                       ? INFINITY
+                       : SECONDS_TO_COMPILE * (double)different;
     return CW_OK;
 }
 
