@@ -1,8 +1,9 @@
 #include "support/proof_check.h"
 
+#include "ants/prove/lookout.h"
 #include "ants/prove/plain_walk.h"
-#include "ants/prove/repeats.h"
-#include "base/bits.h"
+#include "ants/prove/prove.h"
+#include "ants/prove/prover.h"
 
 enum {
     BUDGET = 20000,
@@ -154,39 +155,115 @@ static void noise_and_endless_seeds_are_refused(void **state) {
     assert_fails(run_proofs(&test, &error), CW_ERROR_ARGUMENT, "turn noise");
 }
 
-static bool ends_with_period(const uint64_t *row, int64_t length, int64_t period, int64_t span) {
-    for (int64_t at = length - 1; at - period >= length - span; at--)
-        if (bits_test(row, at) != bits_test(row, at - period))
-            return false;
-    return true;
+static void spell_random_word(dice *dice, cw_ant_lattice lattice, char *at) {
+    static const char *const square[] = {"L", "R", "N", "U"}, *const triangular[] = {"L", "R", "U"};
+    static const char *const hex[] = {"L1", "L2", "R1", "R2", "N", "U"};
+    static const int64_t lengths[] = {2, 3, 3, 4, 4, 5, 6, 7, 64, 65, 128};
+    const int64_t last = roll(dice, 0, 1) ? 1 : 3;
+    for (int64_t left = PICK(dice, lengths); left; left--)
+        at += sprintf(at, "%s",
+                      lattice == CW_ANT_SQUARE ? square[roll(dice, 0, last)]
+                      : lattice == CW_ANT_HEX  ? PICK(dice, hex)
+                                               : PICK(dice, triangular));
 }
 
-/* The rows are made of copies of their own ends, so they repeat at many scales. */
-static void repeats_are_those_of_a_plain_search(void **state) {
+static ant_job random_job_on_any_lattice(dice *dice, uint64_t max_steps) {
+    char word[300];
+    const cw_ant_lattice lattice = (cw_ant_lattice)roll(dice, 0, 2);
+    ant_job job = {.max_steps = max_steps, .seed = roll_bits(dice), .seeded = roll(dice, 0, 1)};
+    job.patch = roll(dice, 0, 3) ? roll(dice, 0, 4) : roll(dice, 60, 70);
+    spell_random_word(dice, lattice, word);
+    assert_ok(ant_rule_parse(word, lattice, &job.rule, &error));
+    return job;
+}
+
+static void quick_ants_walk_like_plain_ones(void **state) {
     (void)state;
+    static quick_rule rule;
     dice dice = {.seed = 5};
-    for (int i = 0; i < case_count(2000); i++) {
-        uint64_t row[64] = {0};
-        const int64_t length = roll(&dice, 1, 4096);
-        for (int64_t at = 0; at < length;) {
-            bits_put(row, at++, roll(&dice, 0, 1));
-            int64_t back = roll(&dice, 1, at / roll(&dice, 1, 8) + 1);
-            for (int64_t left = roll(&dice, 0, 4 * back); left && at < length && back <= at;
-                 left--, at++)
-                bits_put(row, at, bits_test(row, at - back));
+    memory_budget memory = {.cap = UINT64_MAX};
+    for (int i = 0; i < case_count(150); i++) {
+        const ant_job job = random_job_on_any_lattice(&dice, 0);
+        const ant_start start = ant_start_of_job(&job);
+        plain_walk plain = plain_walk_begin(&job, &memory, &(progress){0});
+        quick_ant ant = {0};
+        quick_rule_init(&rule, &job.rule, &start);
+        assert_true(quick_begin(&ant, &rule, QUICK_FIRST_REACH, &memory));
+        while (ant.steps < BUDGET) {
+            assert_true(quick_walk(&ant, (uint64_t)roll(&dice, 1, 999)));
+            while (plain.ant.steps < ant.steps)
+                assert_ok(plain_walk_step(&plain, &error));
+            int64_t x, y;
+            quick_place(ant.tile, ant.cell - ant.tile->cells, &x, &y);
+            assert_true(x == plain.ant.x && y == plain.ant.y);
+            assert_int_equal(ant.row, ant_row(&job.rule, plain.ant.state, plain.ant.heading));
         }
-        int64_t found[MAX_REPEATS];
-        int count = repeats_find(row, length, length / 4, found), matched = 0;
-        for (int64_t period = 1; period <= length / 4; period++) {
-            bool wanted = ends_with_period(row, length, period, 2 * period);
-            for (int j = 0; wanted && j < matched; j++)
-                wanted = period % found[j] || !ends_with_period(row, length, found[j], 2 * period);
-            if (wanted) {
-                assert_true(matched < count);
-                assert_int_equal(found[matched++], period);
-            }
-        }
-        assert_int_equal(matched, count);
+        quick_end(&ant);
+        tile_map_free(&plain.board.tiles);
+        assert_int_equal(memory.used, 0);
+    }
+}
+
+static cw_ant_proof prove_and_verify(const ant_job *job, uint64_t bytes) {
+    cw_ant_proof proof;
+    memory_budget memory = {.cap = bytes};
+    queued_job queued = {.job = *job, .result = &proof};
+    assert_ok(prover_run(&period_finder, &queued, &memory, &(progress){0}, &error));
+    assert_int_equal(memory.used, 0);
+    assert_ok(verify_proof(job, &proof, 0, &(progress){0}, &error));
+    return proof;
+}
+
+static void proofs_on_each_lattice_are_verified(void **state) {
+    (void)state;
+    dice dice = {.seed = 6};
+    int highways[LATTICE_COUNT] = {0};
+    for (int i = 0; i < 400; i++) {
+        const ant_job job = random_job_on_any_lattice(&dice, BUDGET);
+        highways[job.rule.lattice] += prove_and_verify(&job, UINT64_MAX).outcome == CW_ANT_HIGHWAY;
+    }
+    assert_true(highways[0] && highways[1] && highways[2]);
+}
+
+/* All its cells would take 10 MB for each ant. */
+static void a_long_highway_is_proved_in_the_memory_of_its_width(void **state) {
+    (void)state;
+    ant_job job = {.max_steps = 100000000};
+    assert_ok(ant_rule_parse("RRLRLLRRLRRRRRRRLRLRR", CW_ANT_SQUARE, &job.rule, &error));
+    const cw_ant_proof proof = prove_and_verify(&job, 8 << 20);
+    assert_int_equal(proof.period, 10749868);
+    assert_int_equal(proof.proved_at, 9146208);
+}
+
+/* Cells of colour 2 in the ant's column, at the two ends of the box. */
+static int two_walls(const void *start, int64_t x, int64_t y) {
+    const ant_box *box = &((const ant_start *)start)->box;
+    return !x && y && (y == box->top || y == box->bottom) ? 2 : 0;
+}
+
+static void ants_that_come_back_find_the_cells_that_were_dropped(void **state) {
+    (void)state;
+    static const struct {
+        const char *rule;
+        int64_t top, bottom, period, dx, dy;
+    } cases[] = {
+        /* It lays a trail, turns back at the wall, and rubs the trail out. */
+        {"{{{1,1,0},{0,1,0},{2,4,0}}}", -300000, 0, 1, 0, 1},
+        /* Between two walls, the trail comes and goes. */
+        {"{{{1,1,0},{0,1,0},{2,4,0}}}", -300000, 7, 600014, 0, 0},
+        /* It turns left at the wall, so the cells far ahead matter though it never comes back. */
+        {"{{{1,1,0},{0,1,0},{2,8,0}}}", -300000, 0, 1, -1, 0},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        ant_rule rule;
+        cw_ant_proof proof;
+        memory_budget memory = {.cap = UINT64_MAX};
+        ant_start start = {0, 0, {0, cases[i].top, 0, cases[i].bottom}, two_walls, &start};
+        assert_ok(ant_rule_parse(cases[i].rule, CW_ANT_SQUARE, &rule, &error));
+        assert_ok(find_highway(&rule, &start, 10000000, &memory, &(progress){0}, &proof, &error));
+        assert_int_equal(proof.period, cases[i].period);
+        assert_true(proof.dx == cases[i].dx && proof.dy == cases[i].dy);
+        assert_int_equal(memory.used, 0);
     }
 }
 
@@ -197,7 +274,10 @@ int main(void) {
         cmocka_unit_test_prestate(verify_accepts_proofs_and_rejects_each_altered_field, &device),
         cmocka_unit_test_prestate(endless_jobs_can_be_cancelled, &device),
         cmocka_unit_test_prestate(noise_and_endless_seeds_are_refused, &device),
-        cmocka_unit_test(repeats_are_those_of_a_plain_search),
+        cmocka_unit_test(quick_ants_walk_like_plain_ones),
+        cmocka_unit_test(proofs_on_each_lattice_are_verified),
+        cmocka_unit_test(a_long_highway_is_proved_in_the_memory_of_its_width),
+        cmocka_unit_test(ants_that_come_back_find_the_cells_that_were_dropped),
     };
     int failed = cmocka_run_group_tests(tests, NULL, NULL);
     return run_proof_checks(device) || failed;

@@ -2,232 +2,208 @@
 
 #include <inttypes.h>
 
-#include "ants/prove/quick.h"
-#include "ants/prove/repeats.h"
+#include "ants/prove/lookout.h"
 #include "base/error.h"
 #include "base/memory.h"
-#include "base/numbers.h"
 
 enum {
-    STEPS_AT_A_TIME = 1 << 16,
-    /* Also with a smaller budget, as the hash needs 64 steps to settle. */
-    FIRST_LOOK = 1 << 11,
-    /* By chance, the bits of a short period may repeat within it. So a guess is tried again and
-     * again, for up to so many steps, until the whole hash repeats. */
-    SHORT_PERIOD = 256,
-    /* A board is not copied if it takes more than one part in so many of the memory. */
-    COPIED_SHARE = 64,
+    FIRST_LOOK = 1 << 8,
+    LEAST_LAST_WATCH = 1 << 9,
+    /* A board is copied from this step on, if it takes at most one part in so many of the memory.
+     */
+    FIRST_COPY = 1 << 16,
+    COPIED_SHARE = 16,
+    /* Comparing a tile takes as long as so many steps. */
+    STEPS_PER_TILE = 2 * QUICK_CELLS,
 };
 
-typedef enum prover_phase {
-    PHASE_WALKING,
-    PHASE_TRYING,
-    PHASE_REPLAYING,
-    PHASE_DONE,
-} prover_phase;
-
-/* The check, under way. */
-typedef struct attempt {
-    uint64_t guess, start, end, hash;
-    const quick_move *moves;
-    int64_t x, y;
-} attempt;
+static const uint64_t MOST_STEPS = UINT64_C(1) << 62;
 
 typedef struct prover {
-    queued_job *job;
+    queued_job *job; /* NULL if only the period is wanted */
     memory_budget *memory;
+    uint64_t budget;
     quick_rule rule;
+    double reach;
     quick_ant ant;
-    quick_ant ahead; /* until the replay: the ant as it was after the last look in vain, or ended */
-    prover_phase phase;
+    cw_ant_proof proof; /* its period is 0 until the replay */
+    bool done;
 
-    uint64_t *log; /* NULL once a period holds */
-    size_t log_bytes;
-    uint64_t last_look, next_look;
-    int64_t guesses[MAX_REPEATS];
-    int guess_count, guesses_tried;
-    attempt attempt;
+    lookout lookout; /* its steps are 0 before the first look */
+    uint64_t next_look;
+    /* The ant at this look and at the one before. They only save time, so either may be ended. */
+    quick_ant copy, earlier_copy;
 
-    cw_ant_proof proof;
-    uint64_t replay_from, replay_to; /* the latter is at first where the check first held */
-    uint64_t factor;                 /* no lesser one divides the period into a shorter one */
+    quick_ant ahead;
+    ant_box retreats; /* of the ant that found the period */
+    uint64_t replay_from, replay_to, next_comparison;
     quick_differences differences;
 } prover;
 
-static void drop_log(prover *self) {
-    budget_free(self->memory, self->log, self->log_bytes);
-    self->log = NULL;
-}
-
 static void destroy(void *context) {
     prover *self = context;
-    drop_log(self);
     quick_end(&self->ant);
+    quick_end(&self->copy);
+    quick_end(&self->earlier_copy);
     quick_end(&self->ahead);
     budget_free(self->memory, self, sizeof *self);
 }
 
-static void *create(queued_job *job, memory_budget *memory) {
+static bool search_from_start(prover *self) {
+    quick_end(&self->copy);
+    quick_end(&self->earlier_copy);
+    self->lookout.steps = 0;
+    self->next_look = FIRST_LOOK;
+    return quick_begin(&self->ant, &self->rule, self->reach, self->memory);
+}
+
+static prover *create_from(const ant_rule *rule, const ant_start *start, uint64_t budget,
+                           memory_budget *memory) {
     prover *self = budget_allocate(memory, sizeof *self);
     if (!self)
         return NULL;
-    self->job = job;
     self->memory = memory;
-    self->next_look = FIRST_LOOK;
-    self->factor = 2;
+    self->budget = budget;
+    self->reach = QUICK_FIRST_REACH;
     cw_ant_proof_init(&self->proof, sizeof self->proof);
-    quick_rule_init(&self->rule, &job->job);
-    if (quick_begin(&self->ant, &self->rule, memory))
+    quick_rule_init(&self->rule, rule, start);
+    if (search_from_start(self))
         return self;
     destroy(self);
     return NULL;
 }
 
-static bool make_room_in_log(prover *self, uint64_t steps) {
-    size_t needed = (self->ant.steps + steps) / 64 * 8 + 8;
-    if (self->proof.period || needed <= self->log_bytes)
-        return true;
-    size_t bytes = needed + needed / 8;
-    uint64_t *grown = budget_grow(self->memory, self->log, self->log_bytes, bytes);
-    if (!grown)
-        return false;
-    self->log = grown;
-    self->log_bytes = bytes;
-    return true;
+static void *create(queued_job *job, memory_budget *memory) {
+    const ant_start start = ant_start_of_job(&job->job);
+    prover *self = create_from(&job->job.rule, &start, job->job.max_steps, memory);
+    if (self)
+        self->job = job;
+    return self;
 }
 
-static void finish(prover *self) {
-    cw_ant_proof *proof = &self->proof;
-    uint64_t budget = self->job->job.max_steps, needed = proof->proved_at + proof->period;
-    if (needed > budget)
-        cw_ant_proof_init(proof, sizeof *proof);
-    *(cw_ant_proof *)self->job->result = *proof;
-    self->job->steps = proof->period ? needed : budget;
-    self->phase = PHASE_DONE;
-}
-
-static void begin_attempt(prover *self, uint64_t guess) {
-    const quick_ant *ant = &self->ant;
-    self->attempt = (attempt){guess, ant->steps, ant->steps + guess, ant->hash, ant->moves, 0, 0};
-    quick_place(ant, &self->attempt.x, &self->attempt.y);
-    self->phase = PHASE_TRYING;
-}
-
-/* It only saves time, so it may be missing. */
-static void keep_copy(prover *self) {
-    bool small = self->ant.board.count * sizeof(quick_tile) < self->memory->cap / COPIED_SHARE;
-    if (!small || !quick_copy(&self->ahead, &self->ant))
-        quick_end(&self->ahead);
-}
-
-static void try_next_guess(prover *self) {
-    uint64_t budget = self->job->job.max_steps;
-    if (self->guesses_tried < self->guess_count) {
-        begin_attempt(self, (uint64_t)self->guesses[self->guesses_tried++]);
-    } else if (self->last_look >= budget) {
-        finish(self);
-    } else {
-        uint64_t later = MIN(budget, self->last_look + self->last_look / 2);
-        self->next_look = MAX(later, self->ant.steps);
-        self->phase = PHASE_WALKING;
-        keep_copy(self);
-    }
-}
-
-static bool walk_to_look(prover *self) {
-    uint64_t steps = MIN(STEPS_AT_A_TIME, self->next_look - self->ant.steps);
-    if (!make_room_in_log(self, steps) || !quick_walk(&self->ant, steps, self->log))
-        return false;
-    if (self->ant.steps == self->next_look) {
-        int64_t length = (int64_t)self->ant.steps;
-        self->last_look = self->ant.steps;
-        self->guess_count = repeats_find(self->log, length, length / 4, self->guesses);
-        self->guesses_tried = 0;
-        try_next_guess(self);
-    }
-    return true;
-}
-
-static bool replay_from_start(prover *self) {
+/* Sets two ants going that will be a period apart. Each is a copy, unless that is NULL or ended. */
+static bool begin_replay(prover *self, const quick_ant *first, const quick_ant *second) {
+    quick_ant *ants[] = {&self->ant, &self->ahead};
+    const quick_ant *copies[] = {first, second};
+    const ant_box *back = &self->retreats;
     quick_end(&self->ant);
-    quick_end(&self->ahead);
-    self->replay_from = 0;
-    return quick_begin(&self->ant, &self->rule, self->memory) &&
-           quick_begin(&self->ahead, &self->rule, self->memory);
-}
-
-/* A shorter period would divide this one, and its displacement as many times. */
-static bool try_next_divisor(prover *self) {
-    const cw_ant_proof *proof = &self->proof;
-    uint64_t rest = proof->period;
-    for (uint64_t prime = 2; rest > 1; prime++) {
-        prime = prime * prime > rest ? rest : prime;
-        if (rest % prime == 0 && prime >= self->factor && proof->dx % (int64_t)prime == 0 &&
-            proof->dy % (int64_t)prime == 0) {
-            self->factor = prime;
-            begin_attempt(self, proof->period / prime);
-            return true;
-        }
-        while (rest % prime == 0)
-            rest /= prime;
+    for (int i = 0; i < 2; i++) {
+        if (!(copies[i] && copies[i]->tile
+                  ? quick_copy(ants[i], copies[i])
+                  : quick_begin(ants[i], &self->rule, self->reach, self->memory)))
+            return false;
+        ants[i]->board.least_far =
+            2 * MIN(MIN(back->left, back->right), MIN(back->top, back->bottom));
     }
-    self->phase = PHASE_REPLAYING;
-    self->replay_from = self->ahead.steps;
-    return self->ahead.board.count ? quick_copy(&self->ant, &self->ahead) : replay_from_start(self);
+    quick_end(&self->earlier_copy);
+    self->replay_from = self->next_comparison = self->ant.steps;
+    return true;
 }
 
-static bool go_on_trying(prover *self) {
+static bool take_period(prover *self) {
     quick_ant *ant = &self->ant;
-    attempt *attempt = &self->attempt;
+    lookout *lookout = &self->lookout;
     cw_ant_proof *proof = &self->proof;
-    uint64_t steps = MIN(STEPS_AT_A_TIME, attempt->end - ant->steps);
-    if (!make_room_in_log(self, steps) || !quick_walk_noting(ant, steps, self->log))
+    const uint64_t holds_at = lookout->steps;
+    /* A hash that took in steps from before the repetition may have hidden a short period. */
+    if (ant->steps - holds_at < 2 * (uint64_t)QUICK_HASHED_STEPS &&
+        (!quick_walk(ant, QUICK_HASHED_STEPS) || !lookout_begin(lookout, ant) ||
+         lookout_walk(lookout, ant, 2 * (uint64_t)QUICK_HASHED_STEPS) != CHECK_HOLDS))
         return false;
-    if (ant->steps < attempt->end)
+    proof->period = ant->steps - lookout->steps;
+    proof->dx = lookout->dx;
+    proof->dy = lookout->dy;
+    proof->outcome = proof->dx || proof->dy ? CW_ANT_HIGHWAY : CW_ANT_CYCLE;
+    proof->onset = proof->proved_at = self->replay_to = holds_at;
+    self->done = !self->job;
+    if (self->done)
         return true;
-    uint64_t period = ant->steps - attempt->start;
-    bool alike = ant->moves == attempt->moves && (proof->period || ant->hash == attempt->hash);
-    if (!alike && !proof->period && period < SHORT_PERIOD) {
-        attempt->end += attempt->guess;
+    self->retreats = ant->board.retreats;
+    quick_end(&self->copy);
+    /* If the look before had the time to find this period, it began too soon. */
+    const quick_ant *earlier = &self->earlier_copy;
+    if (proof->period <= holds_at - earlier->steps)
+        return begin_replay(self, earlier, earlier);
+    return begin_replay(self, NULL, earlier->steps <= proof->period ? earlier : NULL);
+}
+
+static void keep_copy(prover *self) {
+    quick_end(&self->earlier_copy);
+    self->earlier_copy = self->copy;
+    self->copy = (quick_ant){0};
+    const size_t bytes = self->ant.board.tiles.count * sizeof(quick_tile);
+    if (self->job && self->ant.steps >= FIRST_COPY && bytes < self->memory->cap / COPIED_SHARE &&
+        !quick_copy(&self->copy, &self->ant))
+        quick_end(&self->copy);
+}
+
+/* The looks depend only on the budget, and so does what is found. */
+static bool search(prover *self) {
+    quick_ant *ant = &self->ant;
+    const uint64_t steps = MIN(QUICK_STEPS_AT_A_TIME, self->next_look - ant->steps);
+    const check_verdict verdict = self->lookout.steps ? lookout_walk(&self->lookout, ant, steps)
+                                  : quick_walk(ant, steps) ? CHECK_FAILS
+                                                           : CHECK_STUCK;
+    if (verdict != CHECK_FAILS)
+        return verdict == CHECK_HOLDS && take_period(self);
+    if (ant->steps < self->next_look)
         return true;
-    }
-    int64_t x, y;
-    quick_place(ant, &x, &y);
-    bool holds = alike && quick_rays_hold(ant, x - attempt->x, y - attempt->y);
-    quick_forget_notes(ant);
-    if (holds) {
-        self->replay_to = self->replay_to ?: attempt->start;
-        proof->period = period;
-        proof->dx = x - attempt->x;
-        proof->dy = y - attempt->y;
-        proof->outcome = proof->dx || proof->dy ? CW_ANT_HIGHWAY : CW_ANT_CYCLE;
-        drop_log(self);
-    } else if (proof->period) {
-        self->factor++;
-    } else {
-        try_next_guess(self);
+    const uint64_t last_look = MIN(self->budget, MOST_STEPS) + QUICK_HASHED_STEPS;
+    self->done = self->lookout.steps >= last_look;
+    if (self->done)
         return true;
-    }
-    return try_next_divisor(self);
+    self->next_look = ant->steps < last_look ? MIN(2 * ant->steps, last_look)
+                                             : ant->steps + MAX(last_look / 4, LEAST_LAST_WATCH);
+    keep_copy(self);
+    return lookout_begin(&self->lookout, ant);
+}
+
+/* The ant that found the period shows where the first can go before `replay_to`. If the second has
+ * the same cells there, the two will not differ again. */
+static bool will_stay_alike(prover *self) {
+    const quick_ant *ant = &self->ant, *ahead = &self->ahead;
+    const uint64_t cost = ant->board.tiles.count * STEPS_PER_TILE;
+    const uint64_t alike = ant->steps - MAX(self->differences.in_anything, self->replay_from);
+    if (ant->steps < self->next_comparison || MIN(alike, self->replay_to - ant->steps) < cost ||
+        ant->row != ahead->row)
+        return false;
+    self->next_comparison = ant->steps + MAX(cost, alike / 2);
+    int64_t x, y, ahead_x, ahead_y;
+    quick_place(ant->tile, ant->cell - ant->tile->cells, &x, &y);
+    quick_place(ahead->tile, ahead->cell - ahead->tile->cells, &ahead_x, &ahead_y);
+    const ant_box *written = &ant->board.written, *back = &self->retreats;
+    const ant_box future = {written->right - back->right, written->bottom - back->bottom,
+                            written->left + back->left, written->top + back->top};
+    return quick_boards_agree(&ant->board, &ahead->board, future, ahead_x - x, ahead_y - y);
 }
 
 static bool replay(prover *self) {
-    uint64_t behind = self->proof.period - (self->ahead.steps - self->ant.steps);
+    const uint64_t behind = self->ant.steps + self->proof.period - self->ahead.steps;
     if (behind)
-        return quick_walk(&self->ahead, MIN(STEPS_AT_A_TIME, behind), NULL);
-    uint64_t steps = MIN(STEPS_AT_A_TIME, self->replay_to - self->ant.steps);
+        return quick_walk(&self->ahead, MIN(QUICK_STEPS_AT_A_TIME, behind));
+    const uint64_t steps = MIN(QUICK_STEPS_AT_A_TIME, self->replay_to - self->ant.steps);
     if (!quick_walk_both(&self->ant, &self->ahead, steps, &self->differences))
         return false;
-    if (self->ant.steps < self->replay_to)
+    if (self->ant.steps < self->replay_to && !will_stay_alike(self))
         return true;
     if (self->replay_from && !self->differences.in_direction) {
         self->replay_to = self->replay_from;
-        return replay_from_start(self);
+        return begin_replay(self, NULL, NULL);
     }
     self->proof.proved_at = self->differences.in_anything;
     self->proof.onset = self->differences.in_direction;
-    finish(self);
+    self->done = true;
     return true;
+}
+
+/* False if memory runs out. */
+static bool work(prover *self) {
+    if (self->proof.period ? replay(self) : search(self))
+        return true;
+    if (!self->ant.board.lost && !self->ahead.board.lost)
+        return false;
+    self->reach *= 4;
+    return self->proof.period ? begin_replay(self, NULL, NULL) : search_from_start(self);
 }
 
 /* Outside the bound within which the filter passes every job, only the filter can tell the row. */
@@ -240,15 +216,34 @@ static bool needed_the_filter(const prover *self) {
 
 static prover_state advance(void *context) {
     prover *self = context;
-    bool fits = self->phase == PHASE_WALKING  ? walk_to_look(self)
-                : self->phase == PHASE_TRYING ? go_on_trying(self)
-                                              : replay(self);
-    if (!fits || (self->phase == PHASE_DONE && needed_the_filter(self)))
+    if (!work(self))
         return PROVER_OUT_OF_MEMORY;
-    return self->phase == PHASE_DONE ? PROVER_DONE : PROVER_WORKING;
+    if (!self->done)
+        return PROVER_WORKING;
+    cw_ant_proof *proof = &self->proof;
+    const uint64_t needed = proof->proved_at + proof->period;
+    if (needed > self->budget)
+        cw_ant_proof_init(proof, sizeof *proof);
+    *(cw_ant_proof *)self->job->result = *proof;
+    self->job->steps = proof->period ? needed : self->budget;
+    return needed_the_filter(self) ? PROVER_OUT_OF_MEMORY : PROVER_DONE;
 }
 
 const prover_kind period_finder = {create, advance, destroy};
+
+cw_status find_highway(const ant_rule *rule, const ant_start *start, uint64_t max_steps,
+                       memory_budget *memory, progress *progress, cw_ant_proof *proof,
+                       cw_error *error) {
+    prover *self = create_from(rule, start, max_steps, memory);
+    if (!self)
+        return prover_fail_to_fit(memory, error);
+    cw_status status = CW_OK;
+    while (status == CW_OK && !self->done)
+        status = work(self) ? progress_poll(progress, error) : prover_fail_to_fit(memory, error);
+    *proof = self->proof;
+    destroy(self);
+    return status;
+}
 
 uint64_t prover_memory_cap(uint64_t max_memory) {
     const uint64_t available = memory_available();

@@ -1,14 +1,14 @@
 /* Takes one job to a proof or to its budget, a little at a time.
  *
- * It logs a bit for each step, looks at growing times for periods with which the log ends, and
- * tries each with the check. Once one holds, it tries the divisors, and then two ants a period
- * apart walk from the last look, or if need be from the start, to find where the repetition begins.
- */
+ * At doubling times it takes a look: it walks on until the check holds from there, or the next look
+ * is due. Then two ants a period apart walk from the look before, or if need be from the start, to
+ * find where the repetition begins. */
 #ifndef ANTS_PROVE_PROVER_H
 #define ANTS_PROVE_PROVER_H
 
 #include <cellwarp/ant_proofs.h>
 
+#include "ants/prove/quick_board.h"
 #include "ants/queue.h"
 #include "base/memory_budget.h"
 #include "base/progress.h"
@@ -22,13 +22,19 @@ typedef enum prover_state {
 typedef struct prover_kind {
     /* NULL if there is no memory. */
     void *(*create)(queued_job *job, memory_budget *memory);
-    /* Works for a fraction of a millisecond, or for longer when it looks at a long log. */
+    /* Works for a fraction of a millisecond, or for longer when it checks a large board. */
     prover_state (*advance)(void *prover);
     void (*destroy)(void *prover);
 } prover_kind;
 
 /* Its result is a cw_ant_proof. */
 extern const prover_kind period_finder;
+
+/* Proves a highway or a cycle from any board, in at most 1.25 times `max_steps` or about 1000. The
+ * period is 0 if it finds none. Its `onset` and `proved_at` need not be the least. */
+cw_status find_highway(const ant_rule *rule, const ant_start *start, uint64_t max_steps,
+                       memory_budget *memory, progress *progress, cw_ant_proof *proof,
+                       cw_error *error);
 
 /* What provers may take of a `max_memory` as in cw_ant_options. */
 uint64_t prover_memory_cap(uint64_t max_memory);

@@ -1,7 +1,7 @@
 /* Puts a sweep's guess at a highway to the proof's check (docs/ant-proofs.md).
  *
  * A quick ant walks to the onset, or starts from step 0 where that is not known. At growing times
- * it tries the period, and each multiple of it with which its log of states and colours ends. A
+ * it tries the period, and each multiple of it at which its last states and colours recur. A
  * check counts only if it ends before the exit, and is no longer than the moves were seen to repeat
  * for: they then repeat for ever. So the verdict depends only on the job and the board's size. */
 #ifndef ANTS_SWEEP_CHECK_H
