@@ -3,7 +3,7 @@
 
 #include "ants/plain.h"
 #include "cells/hash.h"
-#include "support/random.h"
+#include "support/ant_rolls.h"
 #include "support/testing.h"
 
 enum {
@@ -19,6 +19,8 @@ typedef struct plain_world {
     size_t count;
     int64_t left, top, right, bottom;
     uint8_t cells[SIDE][SIDE]; /* one more than the colour; 0 where nothing was written */
+    uint16_t visits[SIDE][SIDE], last_visits[SIDE][SIDE];
+    bool keeps_visits;
 } plain_world;
 
 static int colour_at(const plain_world *plain, int64_t x, int64_t y) {
@@ -45,6 +47,8 @@ static uint64_t step_plain(plain_world *plain, uint64_t steps) {
             return step;
         for (plain_ant *ant = plain->ants; ant < plain->ants + plain->count; ant++) {
             uint8_t *cell = &plain->cells[ant->y + REACH][ant->x + REACH];
+            plain->visits[ant->y + REACH][ant->x + REACH]++;
+            plain->last_visits[ant->y + REACH][ant->x + REACH] = (uint16_t)(ant->steps + 1);
             *cell = (uint8_t)(1 + plain_step(&plain->job, ant, colour_at(plain, ant->x, ant->y)));
             include(plain, ant->x, ant->y);
         }
@@ -52,31 +56,16 @@ static uint64_t step_plain(plain_world *plain, uint64_t steps) {
     return steps;
 }
 
-static void roll_rule(dice *dice, char *text) {
-    static const int lengths[] = {1, 2, 3, 4, 7, 12, 65, 128};
-    int colours = PICK(dice, lengths);
-    if (roll(dice, 0, 1)) {
-        for (int i = 0; i < colours; i++)
-            *text++ = "LRLRLRNU"[roll(dice, 0, 7)];
-        *text = '\0';
-        return;
-    }
-    int states = (int)roll(dice, 1, MIN(ANT_MAX_STATES, ANT_MAX_ACTIONS / colours));
-    for (int i = 0; i < states * colours; i++) {
-        int write = (int)roll(dice, 0, colours - 1), turn = 1 << roll(dice, 0, 3);
-        const char *before = i % colours ? "," : "},{";
-        text += sprintf(text, "%s{%d,%d,%d}", i ? before : "{{", write, turn,
-                        (int)roll(dice, 0, states - 1));
-    }
-    sprintf(text, "}}");
-}
-
 static cw_ant_world *roll_worlds(dice *dice, plain_world *plain) {
     char rule[ANT_RULE_TEXT_SIZE];
-    roll_rule(dice, rule);
+    static const int lengths[] = {1, 2, 3, 4, 7, 12, 65, 128};
+    const cw_ant_lattice lattice = (cw_ant_lattice)roll(dice, 0, LATTICE_COUNT - 1);
+    const int colours = PICK(dice, lengths);
+    roll_ant_rule(dice, lattice, colours, MIN(ANT_MAX_STATES, ANT_MAX_ACTIONS / colours), rule);
     cw_ant_job job;
     cw_ant_job_init(&job, sizeof job);
     job.rule = rule;
+    job.lattice = lattice;
     job.seeded = roll(dice, 0, 1);
     job.seed = job.noise_seed = roll_bits(dice);
     job.patch = job.seeded && roll(dice, 0, 1) ? roll(dice, 0, 70) : -1;
@@ -94,11 +83,12 @@ static cw_ant_world *roll_worlds(dice *dice, plain_world *plain) {
     cw_ant_world_options options;
     cw_ant_world_options_init(&options, sizeof options);
     options.ants = ants;
+    options.visits = plain->keeps_visits = !roll(dice, 0, 2);
     options.ant_count = plain->count = roll(dice, 0, 1) ? 1 : (size_t)roll(dice, 2, MAX_ANTS);
     for (size_t i = 0; i < plain->count; i++) {
         ants[i].x = roll(dice, -2, 2);
         ants[i].y = roll(dice, -66, -62);
-        ants[i].heading = (int)roll(dice, 0, 3);
+        ants[i].heading = roll_heading(dice, lattice, ants[i].x, ants[i].y);
         ants[i].state = (int)roll(dice, 0, plain->job.rule.states - 1);
         plain->ants[i] = (plain_ant){ants[i].x, ants[i].y, ants[i].heading, ants[i].state, 0};
         include(plain, ants[i].x, ants[i].y);
@@ -158,6 +148,42 @@ static void check_spots(const plain_world *plain, const cw_frame *frame) {
     }
 }
 
+static void check_visits(const plain_world *plain, const cw_ant_world *world, const cw_view *view) {
+    static uint64_t visits[SIDE * SIDE], last_visits[SIDE * SIDE];
+    const cw_box *box = &view->box;
+    const int64_t side = INT64_C(1) << view->zoom;
+    assert_ok(cw_ant_world_read_visits(world, view, visits, last_visits, &error));
+    for (int64_t spot = 0; spot < box->width * box->height; spot++) {
+        uint64_t count = 0, last = 0;
+        for (int64_t i = 0; i < side * side; i++) {
+            const int64_t x = (box->x + spot % box->width) * side + i % side + REACH;
+            const int64_t y = (box->y + spot / box->width) * side + i / side + REACH;
+            count += plain->visits[y][x];
+            last = MAX(last, plain->last_visits[y][x]);
+        }
+        assert_int_equal(visits[spot], count);
+        assert_int_equal(last_visits[spot], last);
+    }
+}
+
+/* Writes a few cells across a tile's corner, and reads them back with those round them. */
+static void change_cells(dice *dice, plain_world *plain, cw_ant_world *world) {
+    uint8_t colours[9 * 9];
+    const cw_box box = {roll(dice, -5, 0), roll(dice, -69, -64), .width = 7, .height = 5};
+    for (int i = 0; i < 7 * 5; i++) {
+        const int64_t x = box.x + i % 7, y = box.y + i / 7;
+        colours[i] = (uint8_t)roll(dice, 0, plain->job.rule.colours - 1);
+        if (colours[i] != colour_at(plain, x, y))
+            include(plain, x, y);
+        plain->cells[y + REACH][x + REACH] = (uint8_t)(colours[i] + 1);
+    }
+    assert_ok(cw_ant_world_write(world, &box, colours, &error));
+    assert_ok(
+        cw_ant_world_read(world, &(cw_box){box.x - 1, box.y - 1, 0, 9, 9, 1}, colours, &error));
+    for (int i = 0; i < 9 * 9; i++)
+        assert_int_equal(colours[i], colour_at(plain, box.x - 1 + i % 9, box.y - 1 + i / 9));
+}
+
 static void frames_match_plain_ants(void **state) {
     (void)state;
     static plain_world plain;
@@ -179,6 +205,10 @@ static void frames_match_plain_ants(void **state) {
             assert_ok(cw_ant_world_step_to_frame(world, steps, &view, &frame, &error));
             check_census(&plain, frame);
             check_spots(&plain, frame);
+            if (plain.keeps_visits)
+                check_visits(&plain, world, &view);
+            if (roll(&dice, 0, 1))
+                change_cells(&dice, &plain, world);
         }
         cw_ant_world_free(world);
     }
@@ -225,9 +255,31 @@ static void a_stopped_world_stands_at_a_whole_step(void **state) {
     assert_null(world);
 }
 
+static void bad_changes_are_refused(void **state) {
+    (void)state;
+    const cw_ant_job job = {sizeof job, .rule = "RL", .lattice = CW_ANT_TRIANGULAR};
+    const cw_view view = {sizeof view, .box = {5, -3, 0, 2, 2, 1}};
+    uint8_t colours[4] = {1, 1, 1, 2};
+    cw_ant_world *world;
+    assert_ok(cw_ant_world_create(&job, NULL, &world, &error));
+    assert_fails(cw_ant_world_write(world, &view.box, colours, &error), CW_ERROR_INPUT,
+                 "(6, -2) has colour 2");
+    assert_ok(cw_ant_world_read(world, &view.box, colours, &error));
+    assert_memory_equal(colours, (uint8_t[4]){0}, 4);
+    assert_fails(cw_ant_world_read(world, &(cw_box){INT64_MAX, .width = 1}, colours, &error),
+                 CW_ERROR_ARGUMENT, "2^62");
+    assert_fails(cw_ant_world_set_ants(world, &(cw_ant){.x = 1}, 1, &error), CW_ERROR_ARGUMENT,
+                 "its triangle lacks");
+    assert_fails(cw_ant_world_set_steps(world, UINT64_MAX, &error), CW_ERROR_ARGUMENT, "2^62");
+    assert_fails(cw_ant_world_read_visits(world, &view, NULL, NULL, &error), CW_ERROR_ARGUMENT,
+                 "without a map of visits");
+    cw_ant_world_free(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(frames_match_plain_ants),
+        cmocka_unit_test(bad_changes_are_refused),
         cmocka_unit_test(a_stopped_world_stands_at_a_whole_step),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -11,7 +11,8 @@
 #include "cells/hash.h"
 
 enum {
-    MAX_ZOOM = 4096
+    MAX_ZOOM = 4096,
+    BLOCK_SIDE = 256, /* so many spots a side are summed at a time */
 };
 
 static int planes_of(const cw_ant_world *world) {
@@ -23,9 +24,7 @@ static bool is_in_reach(int64_t start, int64_t length) {
     return length >= 0 && start >= -reach && start <= reach - length;
 }
 
-/* Checks the view, and takes the memory that its frames need. */
-static cw_status prepare(cw_ant_world *world, const cw_view *view, cw_error *error) {
-    ant_capture *capture = &world->capture;
+cw_status board_check_view(const cw_view *view, cw_error *error) {
     const cw_box *box = &view->box;
     if (view->activity)
         return FAIL(error, CW_ERROR_UNSUPPORTED, "a frame of ants tells no activity");
@@ -33,10 +32,24 @@ static cw_status prepare(cw_ant_world *world, const cw_view *view, cw_error *err
         return FAIL(error, CW_ERROR_ARGUMENT, "a view's zoom is from 0 to %d", MAX_ZOOM);
     if (!is_in_reach(box->x, box->width) || !is_in_reach(box->y, box->height))
         return FAIL(error, CW_ERROR_ARGUMENT, "a view is a box within 2^62 spots of the origin");
+    return CW_OK;
+}
+
+/* They come before a zoomed frame's means. */
+static size_t block_spots(const cw_box *box) {
+    return (size_t)(MIN(box->width, BLOCK_SIDE) * MIN(box->height, BLOCK_SIDE));
+}
+
+/* Checks the view, and takes the memory that its frames need. */
+static cw_status prepare(cw_ant_world *world, const cw_view *view, cw_error *error) {
+    ant_capture *capture = &world->capture;
+    const cw_box *box = &view->box;
+    TRY(board_check_view(view, error));
     double row = view->zoom
                      ? (double)box->width * 2 * sizeof(float)
                      : (double)ceil_div(box->width, 64) * planes_of(world) * sizeof(uint64_t);
-    double size = fmax(row * (double)box->height, 1);
+    const size_t sums = view->zoom ? block_spots(box) * sizeof(spot_sums) : 0;
+    double size = fmax(row * (double)box->height + (double)sums, 1);
     if (size <= (double)capture->size)
         return CW_OK;
     TRY(board_check_memory(world, "the frame", size - (double)capture->size, error));
@@ -50,35 +63,36 @@ static cw_status prepare(cw_ant_world *world, const cw_view *view, cw_error *err
     return CW_OK;
 }
 
-/* `count` cells of a row, from (x, y) on, all in one tile or in none. */
-static void put_cells(const cw_ant_world *world, const cw_frame *frame, const board_tile *tile,
-                      int64_t x, int64_t y, int64_t count, uint64_t *words) {
-    uint64_t *row = words + (size_t)((y - frame->box.y) * frame->planes) * frame->row_words;
-    for (int64_t end = x + count; x < end; x++) {
-        int colour = tile ? tile->cells[(y - tile->y) * BOARD_TILE_SIDE + x - tile->x]
-                          : plain_background(&world->job, x, y);
-        size_t at = (size_t)(x - frame->box.x);
-        for (size_t plane = 0; colour; plane++, colour >>= 1)
-            row[plane * frame->row_words + at / 64] |= (uint64_t)(colour & 1) << at % 64;
+static void put_cells(const cw_ant_world *world, const cw_frame *frame, const ant_box *part,
+                      uint64_t *words) {
+    uint8_t colours[BOARD_TILE_SIDE][BOARD_TILE_SIDE];
+    board_read(world, part, &colours[0][0], BOARD_TILE_SIDE);
+    for (int64_t y = part->top; y <= part->bottom; y++) {
+        uint64_t *row = words + (size_t)((y - frame->box.y) * frame->planes) * frame->row_words;
+        for (int64_t x = part->left; x <= part->right; x++) {
+            int colour = colours[y - part->top][x - part->left];
+            size_t at = (size_t)(x - frame->box.x);
+            for (size_t plane = 0; colour; plane++, colour >>= 1)
+                row[plane * frame->row_words + at / 64] |= (uint64_t)(colour & 1) << at % 64;
+        }
     }
 }
 
-static int64_t next_tile_or(int64_t cell, int64_t end) {
-    return MIN((cell | (BOARD_TILE_SIDE - 1)) + 1, end);
+static bool may_be_painted(const cw_ant_world *world, const ant_box *part) {
+    for (size_t i = 0; i < world->trail_count; i++)
+        if (trail_meets(&world->trails[i], part))
+            return true;
+    return board_is_endless(world) || board_find(world, part->left, part->top);
 }
 
 static void take_cells(const cw_ant_world *world, cw_frame *frame, uint64_t *words) {
     const cw_box *box = &frame->box;
-    const int64_t right = box->x + box->width, bottom = box->y + box->height;
+    const ant_box cells = {box->x, box->y, box->x + box->width - 1, box->y + box->height - 1};
     memset(words, 0, (size_t)(box->height * frame->planes) * frame->row_words * sizeof *words);
-    for (int64_t top = box->y; top < bottom; top = next_tile_or(top, bottom))
-        for (int64_t x = box->x; x < right; x = next_tile_or(x, right)) {
-            const board_tile *tile = board_find(world, x, top);
-            if (!tile && !board_is_endless(world))
-                continue;
-            for (int64_t y = top; y < next_tile_or(top, bottom); y++)
-                put_cells(world, frame, tile, x, y, next_tile_or(x, right) - x, words);
-        }
+    ant_box part;
+    for (bool more = first_part(&cells, &part); more; more = next_part(&cells, &part))
+        if (may_be_painted(world, &part))
+            put_cells(world, frame, &part, words);
     frame->cells = words;
 }
 
@@ -89,12 +103,8 @@ static inline bool cell_counts(const cw_ant_world *world, const board_tile *tile
     return tile->cells[y * BOARD_TILE_SIDE + x] != untouched;
 }
 
-/* The hashes of one cell at each place along a tile's sides. */
-typedef struct tile_powers {
-    uint64_t across[BOARD_TILE_SIDE], down[BOARD_TILE_SIDE];
-} tile_powers;
-
-static void count_tile(const cw_ant_world *world, const tile_powers *powers, board_tile *tile) {
+static void count_tile(const cw_ant_world *world, board_tile *tile) {
+    const tile_powers *powers = &world->powers;
     uint32_t population = 0, colour_sum = 0;
     uint64_t hash = 0;
     for (int y = 0; y < BOARD_TILE_SIDE; y++) {
@@ -115,20 +125,21 @@ static void count_tile(const cw_ant_world *world, const tile_powers *powers, boa
     tile->is_counted = true;
 }
 
+/* The settled trails are counted whole, so their part in each tile is taken off. */
 static void count_board(const cw_ant_world *world, cw_census *census) {
-    tile_powers powers;
-    for (int i = 0; i < BOARD_TILE_SIDE; i++) {
-        powers.across[i] = hash_at(i, 0, 0);
-        powers.down[i] = hash_at(0, i, 0);
-    }
-    *census = (cw_census){.struct_size = sizeof *census};
+    trail_sums sums = {0};
+    for (size_t i = 0; i < world->trail_count; i++)
+        trail_add_sums(&world->trails[i], &world->powers, &sums);
     for (size_t i = 0; i < world->board.count; i++) {
         board_tile *tile = tile_map_at(&world->board, i);
         if (!tile->is_counted)
-            count_tile(world, &powers, tile);
-        census->population += tile->population;
-        census->hash = hash_add(census->hash, tile->hash);
+            count_tile(world, tile);
+        sums.population += tile->population - tile->of_trails.population;
+        sums.hash = hash_add(sums.hash, hash_add(tile->hash, HASH_MODULUS - tile->of_trails.hash));
     }
+    *census = (cw_census){.struct_size = sizeof *census};
+    census->population = sums.population;
+    census->hash = sums.hash;
 }
 
 static int64_t spot_of(int64_t cell, int zoom) {
@@ -142,23 +153,18 @@ cw_box board_box(const cw_ant_world *world, int zoom) {
     return box;
 }
 
-/* The place in a frame of the spot that holds a cell, or -1. */
-static int64_t place_of(const cw_frame *frame, int64_t x, int64_t y) {
-    const cw_box *box = &frame->box;
-    x = spot_of(x, frame->zoom) - box->x;
-    y = spot_of(y, frame->zoom) - box->y;
-    return x >= 0 && x < box->width && y >= 0 && y < box->height ? y * box->width + x : -1;
-}
-
-static void add_tile(const cw_ant_world *world, const board_tile *tile, const cw_frame *frame,
-                     float *populations, float *colour_sums) {
-    const int side = 1 << MIN(frame->zoom, BOARD_TILE_BITS);
-    for (int top = 0; top < BOARD_TILE_SIDE; top += side)
-        for (int left = 0; left < BOARD_TILE_SIDE; left += side) {
-            int64_t place = place_of(frame, tile->x + left, tile->y + top);
-            if (place < 0)
-                continue;
-            bool is_whole = side == BOARD_TILE_SIDE;
+/* `cells` are those of the grid. */
+static void add_tile(const cw_ant_world *world, const board_tile *tile, const ant_box *cells,
+                     const spot_grid *grid) {
+    const ant_box whole = tile_box(tile->x, tile->y), part = box_overlap(&whole, cells);
+    if (box_is_empty(&part))
+        return;
+    for (size_t i = 0; i < world->settled_trails; i++)
+        trail_add_spots(&world->trails[i], &part, -1, grid);
+    const int side = 1 << MIN(grid->zoom, BOARD_TILE_BITS);
+    const bool is_whole = side == BOARD_TILE_SIDE;
+    for (int top = (int)(part.top - tile->y); top <= part.bottom - tile->y; top += side)
+        for (int left = (int)(part.left - tile->x); left <= part.right - tile->x; left += side) {
             uint32_t population = is_whole ? tile->population : 0;
             uint32_t colour_sum = is_whole ? tile->colour_sum : 0;
             for (int y = top; y < top + side && !is_whole; y++)
@@ -167,21 +173,53 @@ static void add_tile(const cw_ant_world *world, const board_tile *tile, const cw
                     population += counts;
                     colour_sum += counts * tile->cells[y * BOARD_TILE_SIDE + x];
                 }
-            populations[place] += (float)population;
-            colour_sums[place] += (float)colour_sum;
+            spot_sums *sums = spot_grid_at(grid, tile->x + left, tile->y + top);
+            sums->population += population;
+            sums->colours += colour_sum;
         }
 }
 
-static void take_means(const cw_ant_world *world, cw_frame *frame, float *spots) {
-    size_t count = (size_t)(frame->box.width * frame->box.height);
-    memset(spots, 0, 2 * count * sizeof *spots);
+/* `part` is one over a spot's cells. */
+static float mean_of(__int128 sum, double part) {
+    if (!sum)
+        return 0;
+    const double total = (double)(uint64_t)(sum >> 64) * 0x1p64 + (double)(uint64_t)sum;
+    return (float)MAX(total * part, FLT_MIN);
+}
+
+/* Trails add and take away, so the sums are whole numbers until the end. */
+static void take_block(const cw_ant_world *world, const cw_frame *frame, const spot_grid *grid,
+                       float *densities, float *means) {
+    const ant_box *box = &grid->box, cells = cells_of_spots(box, grid->zoom);
+    const spot_sums *sums = grid->sums;
+    memset(grid->sums, 0, block_spots(&frame->box) * sizeof *sums);
+    for (size_t i = 0; i < world->trail_count; i++)
+        trail_add_spots(&world->trails[i], &cells, 1, grid);
     for (size_t i = 0; i < world->board.count; i++)
-        add_tile(world, tile_map_at(&world->board, i), frame, spots, spots + count);
-    const float part = ldexpf(1, -2 * frame->zoom);
-    for (size_t i = 0; i < 2 * count; i++)
-        spots[i] = spots[i] > 0 ? MAX(spots[i] * part, FLT_MIN) : 0;
-    frame->densities = spots;
-    frame->mean_states = spots + count;
+        add_tile(world, tile_map_at(&world->board, i), &cells, grid);
+    const double part = ldexp(1, -2 * frame->zoom);
+    for (int64_t y = box->top; y <= box->bottom; y++)
+        for (int64_t x = box->left; x <= box->right; x++, sums++) {
+            const int64_t at = (y - frame->box.y) * frame->box.width + (x - frame->box.x);
+            densities[at] = mean_of(sums->population, part);
+            means[at] = mean_of(sums->colours, part);
+        }
+}
+
+static void take_means(const cw_ant_world *world, cw_frame *frame, spot_sums *sums) {
+    const cw_box *box = &frame->box;
+    const int64_t right = box->x + box->width - 1, bottom = box->y + box->height - 1;
+    float *densities = (float *)(sums + block_spots(box));
+    float *means = densities + box->width * box->height;
+    for (int64_t y = box->y; y <= bottom; y += BLOCK_SIDE)
+        for (int64_t x = box->x; x <= right; x += BLOCK_SIDE) {
+            const ant_box block = {x, y, MIN(x + BLOCK_SIDE - 1, right),
+                                   MIN(y + BLOCK_SIDE - 1, bottom)};
+            take_block(world, frame, &(spot_grid){block, MIN(frame->zoom, 63), sums}, densities,
+                       means);
+        }
+    frame->densities = densities;
+    frame->mean_states = means;
 }
 
 static void spell_stats(ant_capture *capture, const cw_ant_world *world) {

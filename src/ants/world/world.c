@@ -2,75 +2,21 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "ants/turn_noise.cuh"
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/sized.h"
+#include "cells/hash.h"
 
 enum {
-    MAX_ANTS = 1 << 20,
-    FARTHEST_START = 1 << 30,
-    MOVES_PER_REPORT = 1 << 20,
     LAST_IN_TILE = BOARD_TILE_SIDE - 1,
+    /* The least that a watch lasts. A proof looks at each tile and trail, so those make it longer.
+     */
+    WATCH_STEPS = 1 << 10,
+    WATCH_STEPS_PER_TILE = 1 << 4,
+    WATCH_STEPS_PER_TRAIL = 1 << 10,
 };
-
-static int row_of(const ant_rule *rule, int state, int heading) {
-    return (state * 4 + heading) * rule->colours;
-}
-
-static void tabulate_moves(const ant_rule *rule, bool swapped, ant_move *moves) {
-    static const int8_t DX[] = {0, 1, 0, -1}, DY[] = {-1, 0, 1, 0};
-    for (int i = 0; i < rule->states * rule->colours; i++) {
-        ant_action action = rule->actions[i];
-        for (int from = 0; from < 4; from++) {
-            int to = (from + (swapped ? 4 - action.turn : action.turn)) % 4;
-            moves[row_of(rule, i / rule->colours, from) + i % rule->colours] = (ant_move){
-                .offset = (int8_t)(DY[to] * BOARD_TILE_SIDE + DX[to]),
-                .dx = DX[to],
-                .dy = DY[to],
-                .write = action.write,
-                .heading = (uint8_t)to,
-                .state = action.next_state,
-                .next_row = (uint16_t)row_of(rule, action.next_state, to),
-            };
-        }
-    }
-}
-
-static cw_status check_ants(const ant_rule *rule, const cw_ant *ants, size_t count,
-                            cw_error *error) {
-    if (!ants || count > MAX_ANTS)
-        return FAIL(error, CW_ERROR_ARGUMENT, "a world needs a list of at most 2^20 ants");
-    for (size_t i = 0; i < count; i++) {
-        const cw_ant *ant = &ants[i];
-        if (MIN(ant->x, ant->y) < -FARTHEST_START || MAX(ant->x, ant->y) > FARTHEST_START)
-            return FAIL(error, CW_ERROR_ARGUMENT,
-                        "ant %zu starts more than 2^30 cells from the origin", i + 1);
-        if (ant->heading < 0 || ant->heading > 3)
-            return FAIL(error, CW_ERROR_ARGUMENT, "ant %zu needs a heading from 0 to 3", i + 1);
-        if (ant->state < 0 || ant->state >= rule->states)
-            return FAIL(error, CW_ERROR_ARGUMENT, "ant %zu is in a state that the rule lacks",
-                        i + 1);
-    }
-    return CW_OK;
-}
-
-static cw_status place_ants(cw_ant_world *world, const cw_ant *ants, size_t count,
-                            cw_error *error) {
-    TRY(check_ants(&world->job.rule, ants, count, error));
-    world->ants = malloc(count * sizeof *ants);
-    world->tiles = (board_tile **)calloc(count, sizeof(board_tile *));
-    if (!world->ants || !world->tiles)
-        return FAIL_MEMORY(error);
-    memcpy(world->ants, ants, count * sizeof *ants);
-    world->ant_count = count;
-    world->box = (ant_box){ants->x, ants->y, ants->x, ants->y};
-    for (size_t i = 1; i < count; i++)
-        ant_box_add(&world->box, ants[i].x, ants[i].y);
-    return CW_OK;
-}
 
 void cw_ant_world_options_init(cw_ant_world_options *options, size_t struct_size) {
     sized_init(options, struct_size, &(cw_ant_world_options){0}, sizeof *options);
@@ -93,14 +39,24 @@ cw_status cw_ant_world_create(const cw_ant_job *job, const cw_ant_world_options 
         return FAIL_MEMORY(error);
     made->job = checked;
     made->memory.cap = ours.max_memory ?: memory_available() / 4 * 3;
-    made->board = (tile_map){.tile_bytes = sizeof(board_tile), .budget = &made->memory};
+    const size_t visits = ours.visits ? BOARD_TILE_CELLS * sizeof(cell_visits) : 0;
+    made->board = (tile_map){.tile_bytes = sizeof(board_tile) + visits, .budget = &made->memory};
+    made->keeps_visits = ours.visits;
+    made->may_leap = !ours.walk;
+    made->box = (ant_box){INT64_MAX, INT64_MAX, INT64_MIN, INT64_MIN};
+    for (int i = 0; i < BOARD_TILE_SIDE; i++) {
+        made->powers.across[i] = hash_at(i, 0, 0);
+        made->powers.down[i] = hash_at(0, i, 0);
+    }
     made->progress = (progress){.callback = ours.progress, .user = ours.progress_user};
     ant_rule_spell(&checked.rule, made->rule);
-    tabulate_moves(&checked.rule, false, made->moves[0]);
-    tabulate_moves(&checked.rule, true, made->moves[1]);
-    cw_status status =
-        place_ants(made, ours.ant_count ? ours.ants : &at_origin, ours.ant_count ?: 1, error)
-            ?: board_lay_patch(made, error);
+    ant_moves_tabulate(&checked.rule, false, BOARD_TILE_SIDE, made->moves[0]);
+    ant_moves_tabulate(&checked.rule, true, BOARD_TILE_SIDE, made->moves[1]);
+    for (int row = 0; row < ant_move_count(&checked.rule); row++)
+        made->states[row] = (uint8_t)ant_row_state(&checked.rule, row);
+    cw_status status = cw_ant_world_set_ants(made, ours.ant_count ? ours.ants : &at_origin,
+                                             ours.ant_count ?: 1, error)
+                           ?: board_lay_patch(made, error);
     if (status == CW_OK)
         *world = made;
     else
@@ -111,6 +67,8 @@ cw_status cw_ant_world_create(const cw_ant_job *job, const cw_ant_world_options 
 void cw_ant_world_free(cw_ant_world *world) {
     if (!world)
         return;
+    board_free_trails(world);
+    leap_end(world);
     tile_map_free(&world->board);
     free(world->capture.spots);
     free(world->ants);
@@ -118,13 +76,16 @@ void cw_ant_world_free(cw_ant_world *world) {
     free(world);
 }
 
-/* The most common case: one ant, no noise. Stops early when it leaves the tile. */
+/* The most common case: one ant, no noise. Stops early when it leaves the tile, or at the watch's
+ * mark. */
 static uint64_t walk_in_tile(cw_ant_world *world, board_tile *tile, uint64_t steps) {
     cw_ant *ant = world->ants;
+    const ant_rule *rule = &world->job.rule;
     const ant_move *moves = world->moves[0], *move;
-    const ant_move *row = moves + row_of(&world->job.rule, ant->state, ant->heading);
+    const ant_move *row = moves + ant_row(rule, ant->state, ant->heading);
+    const uint64_t mark = world->watch.mark;
     int64_t x = ant->x - tile->x, y = ant->y - tile->y, at = y * BOARD_TILE_SIDE + x;
-    uint64_t columns = 0, rows = 0, left = steps;
+    uint64_t columns = 0, rows = 0, left = steps, recent = world->watch.recent;
     do {
         columns |= UINT64_C(1) << x;
         rows |= UINT64_C(1) << y;
@@ -133,20 +94,18 @@ static uint64_t walk_in_tile(cw_ant_world *world, board_tile *tile, uint64_t ste
         row = moves + move->next_row;
         x += move->dx;
         y += move->dy;
+        recent = 2 * recent + (uintptr_t)move;
         tile->cells[at] = move->write;
         at = next;
-    } while (--left && (uint64_t)(x | y) < BOARD_TILE_SIDE);
+    } while (--left && (uint64_t)(x | y) < BOARD_TILE_SIDE && recent != mark);
 
+    world->watch.recent = recent;
     tile->is_counted = false;
-    *ant = (cw_ant){tile->x + x, tile->y + y, move->heading, move->state};
+    *ant = (cw_ant){tile->x + x, tile->y + y, move->heading, world->states[move->next_row]};
     ant_box_add(&world->box, tile->x + __builtin_ctzll(columns), tile->y + __builtin_ctzll(rows));
     ant_box_add(&world->box, tile->x + LAST_IN_TILE - __builtin_clzll(columns),
                 tile->y + LAST_IN_TILE - __builtin_clzll(rows));
     return steps - left;
-}
-
-static bool is_on(const cw_ant *ant, const board_tile *tile) {
-    return (uint64_t)((ant->x - tile->x) | (ant->y - tile->y)) < BOARD_TILE_SIDE;
 }
 
 /* Brings the ant's tile up to date. It is at most one move behind. */
@@ -155,32 +114,76 @@ static inline cw_status find_tile(cw_ant_world *world, size_t index, cw_error *e
     board_tile **tile = &world->tiles[index];
     if (!*tile)
         return board_reach(world, ant->x, ant->y, tile, error);
-    if (is_on(ant, *tile))
+    if (tile_holds((*tile)->x, (*tile)->y, ant))
         return CW_OK;
-    board_tile **next = &(*tile)->beside[ant->heading];
+    board_tile **next = &(*tile)->beside[1 + ((ant->y - (*tile)->y) >> BOARD_TILE_BITS)]
+                                        [1 + ((ant->x - (*tile)->x) >> BOARD_TILE_BITS)];
     if (!*next)
         TRY(board_reach(world, ant->x, ant->y, next, error));
     *tile = *next;
     return CW_OK;
 }
 
-static cw_status step_alone(cw_ant_world *world, uint64_t end, cw_error *error) {
+static bool watch_is_over(const cw_ant_world *world) {
+    return world->may_leap && !world->highway.period &&
+           (world->steps >= world->watch.ends || world->board.count > world->watch.most_tiles);
+}
+
+static cw_status try_guess(cw_ant_world *world, cw_error *error) {
+    const uint64_t period = watch_guess(&world->watch, world->steps);
+    watch_begin(&world->watch, world->steps,
+                WATCH_STEPS + WATCH_STEPS_PER_TILE * (uint64_t)world->board.count +
+                    WATCH_STEPS_PER_TRAIL * (uint64_t)world->trail_count,
+                world->board.count);
+    return period ? leap_prove(world, period, error) : CW_OK;
+}
+
+/* Stops early at the end of a watch. */
+static cw_status walk_alone(cw_ant_world *world, uint64_t end, cw_error *error) {
+    period_watch *watch = &world->watch;
+    if (watch->ends > world->steps)
+        end = MIN(end, watch->ends);
     cw_status status = CW_OK;
-    while (world->steps != end && (status = find_tile(world, 0, error)) == CW_OK)
+    while (world->steps != end && !watch_is_over(world) &&
+           (status = find_tile(world, 0, error)) == CW_OK) {
         world->steps += walk_in_tile(world, world->tiles[0], end - world->steps);
+        if (watch->recent == watch->mark)
+            watch_log(watch, world->steps, &world->memory);
+    }
     ant_box_add(&world->box, world->ants->x, world->ants->y);
     return status;
+}
+
+/* Takes some of the steps, or looks for a highway. */
+static cw_status step_alone(cw_ant_world *world, uint64_t steps, cw_error *error) {
+    const ant_highway *highway = &world->highway;
+    if (watch_is_over(world))
+        return try_guess(world, error);
+    if (highway_moves(highway)) {
+        leap_along(world, steps, ANT_WORLD_STRIDE);
+        return CW_OK;
+    }
+    if (highway->period && steps >= highway->period) {
+        world->steps += steps - steps % highway->period;
+        box_include(&world->box, highway->box);
+        return CW_OK;
+    }
+    return walk_alone(world, world->steps + MIN(steps, ANT_WORLD_STRIDE), error);
 }
 
 static void move_each(cw_ant_world *world, const ant_move *moves) {
     for (size_t i = 0; i < world->ant_count; i++) {
         cw_ant *ant = &world->ants[i];
         board_tile *tile = world->tiles[i];
-        uint8_t *cell = &tile->cells[(ant->y - tile->y) * BOARD_TILE_SIDE + ant->x - tile->x];
-        ant_move move = moves[row_of(&world->job.rule, ant->state, ant->heading) + *cell];
-        *cell = move.write;
+        const int at = place_in_tile(ant->x, ant->y);
+        ant_move move =
+            moves[ant_row(&world->job.rule, ant->state, ant->heading) + tile->cells[at]];
+        tile->cells[at] = move.write;
         tile->is_counted = false;
-        *ant = (cw_ant){ant->x + move.dx, ant->y + move.dy, move.heading, move.state};
+        if (world->keeps_visits)
+            tile->visits[at] = (cell_visits){tile->visits[at].count + 1, world->steps + 1};
+        *ant = (cw_ant){ant->x + move.dx, ant->y + move.dy, move.heading,
+                        world->states[move.next_row]};
         ant_box_add(&world->box, ant->x, ant->y);
     }
 }
@@ -199,20 +202,31 @@ static cw_status step_in_turn(cw_ant_world *world, uint64_t end, cw_error *error
     return CW_OK;
 }
 
+static cw_status step_some(cw_ant_world *world, uint64_t steps, cw_error *error) {
+    if (world->steps == ANT_WORLD_MAX_STEPS)
+        return FAIL(error, CW_ERROR_ARGUMENT, "a world ends at step 2^62");
+    for (const cw_ant *ant = world->ants; ant < world->ants + world->ant_count; ant++)
+        if (!box_is_in_reach(&(ant_box){ant->x, ant->y, ant->x, ant->y}))
+            return FAIL(error, CW_ERROR_ARGUMENT,
+                        "an ant nears the end of the plane, 2^62 cells from the origin");
+    steps = MIN(steps, ANT_WORLD_MAX_STEPS - world->steps);
+    if (world->ant_count == 1 && world->job.turn_noise == 0 && !world->keeps_visits)
+        return step_alone(world, steps, error);
+    const uint64_t stride = MAX(1, ANT_WORLD_STRIDE / world->ant_count);
+    return step_in_turn(world, world->steps + MIN(steps, stride), error);
+}
+
 cw_status cw_ant_world_step(cw_ant_world *world, uint64_t steps, cw_error *error) {
-    const bool is_alone = world->ant_count == 1 && world->job.turn_noise == 0;
-    const uint64_t stride = MAX(1, MOVES_PER_REPORT / world->ant_count);
+    const uint64_t first = world->steps;
     progress_begin(&world->progress, "stepping", "steps", (double)steps);
-    for (uint64_t done = 0; done < steps; done += MIN(stride, steps - done)) {
+    for (uint64_t done = 0; done < steps; done = world->steps - first) {
         TRY(progress_report(&world->progress, (double)done, error));
         double start = clock_seconds();
-        cw_status status = (is_alone ? step_alone : step_in_turn)(
-            world, world->steps + MIN(stride, steps - done), error);
+        cw_status status = step_some(world, steps - done, error);
         world->step_seconds += clock_seconds() - start;
-        if (status != CW_OK) {
+        if (status != CW_OK && status != CW_CANCELLED)
             error_prefix(error, "after %" PRIu64 " steps, ", world->steps);
-            return status;
-        }
+        TRY(status);
     }
     return CW_OK;
 }
@@ -227,5 +241,8 @@ void cw_ant_world_describe(const cw_ant_world *world, cw_ant_world_info *info) {
                          .ants = world->ants,
                          .ant_count = world->ant_count,
                          .step_seconds = world->step_seconds,
+                         .period = world->highway.period,
+                         .dx = world->highway.dx,
+                         .dy = world->highway.dy,
                      });
 }
