@@ -1,64 +1,50 @@
-/* How a general slot (slot.cuh) takes a step. Compiled as C, and as CUDA after slot.cuh.
- *
- * The ant's heading is its `ways`: four signed bytes, for how far away in the window the cells
- * ahead, to the right, behind and to the left are. A turn is then one rotation of that word, and
- * its lowest byte is the move. */
+/* The table of moves (step.cuh) and the log of a general slot (slot.cuh). Compiled as C, and as
+ * CUDA after both. */
 #ifndef ANTS_GENERAL_CUH
 #define ANTS_GENERAL_CUH
 
 #ifndef __CUDACC_RTC__
 #include "ants/slot.cuh"
+#include "ants/step.cuh"
 #endif
-
-enum {
-    SLOT_ACTIONS = 256
-};
 
 /* What a general slot needs beyond its ant_slot. It stays the same throughout a job. */
 typedef struct slot_rule {
-    unsigned actions[SLOT_ACTIONS]; /* a row for each state, by colour; see slot_action */
+    ant_action actions[ANT_MAX_ACTIONS]; /* by state * colours + colour */
+    int move_count;
     unsigned long long noise_threshold, noise_seed;
 } slot_rule;
 
-/* The low five bits rotate the ways. Negating an action so swaps left and right. */
-static inline unsigned slot_action(unsigned quarter_turns, unsigned colour, unsigned next_row) {
-    return quarter_turns * 8 | colour << 8 | next_row << 16;
+/* With turn noise, the mirrored moves follow the others. */
+static inline int slot_table_size(const slot_rule *rule) {
+    return rule->noise_threshold ? 2 * rule->move_count : rule->move_count;
 }
 
-static inline unsigned char action_colour(unsigned action) {
-    return (unsigned char)(action >> 8);
+/* An entry of the table. Its `heading` is the move as the log has it. */
+static inline ant_move slot_move(const ant_slot *slot, const slot_rule *rule, int index) {
+    const int mirrored = index >= rule->move_count, headings = lattice_headings(slot->lattice);
+    const int row = (index - mirrored * rule->move_count) / slot->colours;
+    const ant_action action = rule->actions[row / headings * slot->colours + index % slot->colours];
+    ant_move move =
+        ant_move_of(slot->lattice, slot->colours, action, row % headings, mirrored, WINDOW_SIDE);
+    move.heading = (unsigned char)move_of_heading(slot->lattice, move.heading);
+    return move;
 }
 
-static inline unsigned action_next_row(unsigned action) {
-    return action >> 16;
+/* Logs the run that has this step. Its last move is lowest in `moves`. */
+static inline void log_general_run(unsigned short *log, log_kind kind, unsigned long long step,
+                                   unsigned moves) {
+    unsigned short *entry = log + log_index(kind, step - step % GENERAL_RUN);
+    if (kind == LOG_HEADINGS)
+        *entry++ = (unsigned short)(moves >> 16);
+    *entry = (unsigned short)moves;
 }
 
-static inline unsigned ways_turned(unsigned ways, unsigned action) {
-#ifdef __CUDACC_RTC__
-    return __funnelshift_r(ways, ways, action);
-#else
-    return ways >> (action & 31) | ways << (-action & 31);
-#endif
-}
-
-static inline int way_ahead(unsigned ways) {
-    return (signed char)ways;
-}
-
-static inline unsigned ways_after_move(unsigned move) {
-    const unsigned eastward = 1U | WINDOW_SIDE << 8 | 0xffU << 16 | (256U - WINDOW_SIDE) << 24;
-    return ways_turned(eastward, (move & MOVE_UPRIGHT ? 8U : 0) + (move & MOVE_NEGATIVE ? 16U : 0));
-}
-
-static inline unsigned move_ahead(unsigned ways) {
-    return (~ways & 1) * MOVE_UPRIGHT | (ways >> 7 & 1) * MOVE_NEGATIVE;
-}
-
-/* Four moves as the log has them, from their ways ahead, the first in the lowest byte. */
-static inline unsigned four_moves(unsigned aheads) {
-    const unsigned ones = 0x01010101;
-    const unsigned moves = (~aheads & ones) * MOVE_UPRIGHT | (aheads >> 7 & ones) * MOVE_NEGATIVE;
-    return moves * 0x40100401U >> 24;
+/* The same for a run that has come only as far as this step. */
+static inline void log_general_step(unsigned short *log, log_kind kind, unsigned long long step,
+                                    unsigned moves) {
+    log_general_run(log, kind, step,
+                    moves << log_move_bits(kind) * (GENERAL_RUN - 1 - step % GENERAL_RUN));
 }
 
 #endif

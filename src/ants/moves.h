@@ -1,27 +1,8 @@
-/* The one definition of a step, for every walker but the L/R fast path and the plain reference.
- *
- * A rule on its lattice becomes a table, with a row for each state and heading, and in it a move
- * for each colour. A step on any board is then:
- *
- *     move = &moves[row + *cell];  *cell = move->write;  cell += move->offset;  row =
- * move->next_row;
- */
+/* A rule's table of moves (step.cuh), for the walkers on the unbounded plane. */
 #ifndef ANTS_MOVES_H
 #define ANTS_MOVES_H
 
 #include "ants/rule.h"
-
-enum {
-    ANT_MAX_MOVES = MAX_HEADINGS * ANT_MAX_ACTIONS
-};
-
-/* Eight bytes, so that an index scales for free. */
-typedef struct ant_move {
-    int16_t offset; /* dx + dy * stride */
-    uint16_t next_row;
-    uint8_t write, heading; /* the heading is the one after the turn */
-    int8_t dx, dy;
-} ant_move;
 
 static inline int ant_move_count(const ant_rule *rule) {
     return rule->states * lattice_headings(rule->lattice) * rule->colours;

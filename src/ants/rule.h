@@ -4,12 +4,11 @@
 
 #include <cellwarp/ants.h>
 
-#include "ants/lattice.cuh"
+#include "ants/step.cuh"
 
 enum {
     ANT_MAX_COLOURS = 128,
     ANT_MAX_STATES = 128,
-    ANT_MAX_ACTIONS = 256, /* states times colours */
     ANT_RULE_TEXT_SIZE = ANT_MAX_ACTIONS * sizeof "{{127,32,127}}" + 2,
 };
 
@@ -20,10 +19,6 @@ typedef enum ant_turn {
     TURN_BACK,
     TURN_LEFT,
 } ant_turn;
-
-typedef struct ant_action {
-    uint8_t write, turn, next_state; /* the turn is in headings, clockwise */
-} ant_action;
 
 typedef struct ant_rule {
     cw_ant_lattice lattice;

@@ -1,4 +1,4 @@
-/* A slot: one ant in flight, and its board. Compiled as C and as CUDA, so it uses no headers.
+/* A slot: one ant in flight, and its board. Compiled as C, and as CUDA after lattice.cuh.
  *
  * A board is a directory of tiles, taken from a pool on first touch. A tile is four quadrants of
  * 32x32 cells. The ant walks in a window of 2x2 quadrants, copied into fast memory, which scrolls
@@ -6,12 +6,16 @@
  * of steps with no check at all. It logs its moves while the next cell loads, so the log costs no
  * time.
  *
- * A classic slot has an L/R ant without noise, which alternates axes. A cell is its colour, with
- * the sign bit set if that colour turns right. So the next move hangs on the cell alone, and
+ * A classic slot has a square L/R ant without noise, which alternates axes. A cell is its colour,
+ * with the sign bit set if that colour turns right. So the next move hangs on the cell alone, and
  * looking up the next colour can wait. A general slot has any other ant: its cells are bare
- * colours, and it looks up each step in a slot_rule. */
+ * colours, and it looks up each step in a table of moves. */
 #ifndef ANTS_SLOT_CUH
 #define ANTS_SLOT_CUH
+
+#ifndef __CUDACC_RTC__
+#include "ants/lattice.cuh"
+#endif
 
 enum {
     QUADRANT_SIDE = 32,
@@ -25,16 +29,23 @@ enum {
     GENERAL_RUN = MARGIN,
     TURNS_RIGHT = 0x80,
 
-    /* Each slot logs its moves in a ring, a run to a 16-bit entry, the first move highest. A
-     * classic slot leaves out MOVE_UPRIGHT, which is set in its odd steps, counting from 0. */
+    /* Each slot logs its moves in a ring of 16-bit entries, the first move highest. */
     LOG_RUNS = 1 << 14,
     LOG_MOVES = LOG_RUNS * RUN,
-    GENERAL_LOG_RUNS = LOG_MOVES / GENERAL_RUN,
+    GENERAL_LOG_ENTRIES = LOG_MOVES / 4,
 
-    /* The two bits of a move. */
+    /* The two bits of a move on the square lattice. */
     MOVE_NEGATIVE = 1, /* left or up */
     MOVE_UPRIGHT = 2,
     MOVE_NORTH = MOVE_UPRIGHT | MOVE_NEGATIVE,
+};
+
+/* The bits of a logged move. The first two kinds are also a slot's `general`. */
+typedef int log_kind;
+enum {
+    LOG_CLASSIC,  /* 1: without MOVE_UPRIGHT, which is set in the odd steps, counting from 0 */
+    LOG_SQUARE,   /* 2 */
+    LOG_HEADINGS, /* 4: the heading, on the other lattices */
 };
 
 typedef enum slot_status {
@@ -54,6 +65,7 @@ typedef struct ant_slot {
     int seeded;
     int patch; /* how far from the start the seed fills */
     int general;
+    int lattice;
     /* A classic ant walks backwards, undoing its steps, by painting the colour before and turning
      * the other way. It then takes no tiles: it reads only cells where it has been. */
     int backward;
@@ -61,8 +73,8 @@ typedef struct ant_slot {
     slot_status status;
     unsigned long long steps;
     unsigned steps_wanted; /* in this slice; 0 for a slot that stands still */
-    unsigned recent_moves; /* as in the log, the last lowest, which is so the heading */
-    int state;             /* a turmite's */
+    unsigned recent_moves; /* as in the log, the last lowest */
+    unsigned row;          /* of a general slot's table: its state and heading */
     int x, y;              /* from the board's corner */
     slot_box box;          /* of the cells stood on */
     unsigned scrolls;      /* in the last slice */
@@ -78,7 +90,7 @@ typedef struct spent_board {
  * can be copied together, and then all general ones. */
 static inline unsigned long long log_start(int slot_count, int slot, int general) {
     return general ? (unsigned long long)slot_count * LOG_RUNS +
-                         (unsigned long long)slot * GENERAL_LOG_RUNS
+                         (unsigned long long)slot * GENERAL_LOG_ENTRIES
                    : (unsigned long long)slot * LOG_RUNS;
 }
 
@@ -86,20 +98,39 @@ static inline unsigned run_length(int general) {
     return general ? GENERAL_RUN : RUN;
 }
 
+static inline log_kind slot_log_kind(const ant_slot *slot) {
+    return slot->lattice != LATTICE_SQUARE ? LOG_HEADINGS : slot->general;
+}
+
+static inline unsigned log_move_bits(log_kind kind) {
+    return 1U << kind;
+}
+
+static inline unsigned log_entry_moves(log_kind kind) {
+    return (unsigned)RUN >> kind;
+}
+
 /* The entry of a ring that has this step, counting from 0. */
-static inline unsigned log_index(int general, unsigned long long step) {
-    return (unsigned)(step % LOG_MOVES) / run_length(general);
+static inline unsigned log_index(log_kind kind, unsigned long long step) {
+    return (unsigned)(step % LOG_MOVES) << kind >> 4;
 }
 
-/* Both bits of a step's move, from the entry that has it. */
-static inline unsigned move_in_entry(unsigned entry, int general, unsigned long long step) {
-    return general ? entry >> 2 * (GENERAL_RUN - 1 - step % GENERAL_RUN) & 3
-                   : (entry >> (RUN - 1 - step % RUN) & 1) | (unsigned)(step % 2) * MOVE_UPRIGHT;
+/* All of a step's move, from the entry that has it. */
+static inline unsigned move_in_entry(unsigned entry, log_kind kind, unsigned long long step) {
+    const unsigned later = ~(unsigned)step & (log_entry_moves(kind) - 1);
+    const unsigned move = entry >> (later << kind) & ((1U << log_move_bits(kind)) - 1);
+    return kind == LOG_CLASSIC ? move | (unsigned)(step % 2) * MOVE_UPRIGHT : move;
 }
 
-static inline unsigned logged_move(const unsigned short *log, int general,
+static inline unsigned logged_move(const unsigned short *log, log_kind kind,
                                    unsigned long long step) {
-    return move_in_entry(log[log_index(general, step)], general, step);
+    return move_in_entry(log[log_index(kind, step)], kind, step);
+}
+
+static inline unsigned move_of_heading(int lattice, int heading) {
+    if (lattice != LATTICE_SQUARE)
+        return (unsigned)heading;
+    return (heading % 2 ? 0U : MOVE_UPRIGHT) | (heading % 3 ? 0U : MOVE_NEGATIVE);
 }
 
 static inline int move_dx(unsigned move) {
@@ -110,10 +141,12 @@ static inline int move_dy(unsigned move) {
     return move_dx(move ^ MOVE_UPRIGHT);
 }
 
-/* The move that brought the ant to where it is. */
-static inline unsigned slot_heading(const ant_slot *slot) {
-    return slot->general ? slot->recent_moves & 3
-                         : (slot->recent_moves & 1) | (slot->steps % 2 ? 0 : MOVE_UPRIGHT);
+static inline int logged_dx(int lattice, unsigned move) {
+    return lattice == LATTICE_SQUARE ? move_dx(move) : lattice_dx(lattice, (int)move);
+}
+
+static inline int logged_dy(int lattice, unsigned move) {
+    return lattice == LATTICE_SQUARE ? move_dy(move) : lattice_dy(lattice, (int)move);
 }
 
 static inline unsigned char cell_of_colour(const ant_slot *slot, unsigned colour) {

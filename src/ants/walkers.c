@@ -1,7 +1,9 @@
 #include "ants/walkers.h"
 
 #include <stdlib.h>
+#include <string.h>
 
+#include "ants/moves.h"
 #include "ants/turn_noise.cuh"
 #include "base/error.h"
 #include "base/memory.h"
@@ -10,7 +12,7 @@
 /* Of the free memory; so a second sweep beside this one gets a fair pool too. */
 static const double DEFAULT_SHARE = 0.4;
 static const double MAX_POOL_TILES = 1 << 29;
-static const size_t LOG_BYTES = (LOG_RUNS + GENERAL_LOG_RUNS) * sizeof(uint16_t);
+static const size_t LOG_BYTES = (LOG_RUNS + GENERAL_LOG_ENTRIES) * sizeof(uint16_t);
 
 size_t walkers_directory_bytes(const walkers *walkers) {
     return (size_t)walkers->tiles_across * (size_t)walkers->tiles_across * sizeof(uint32_t);
@@ -96,13 +98,9 @@ void walkers_destroy(walkers *walkers) {
     free(walkers);
 }
 
-static void tabulate(const ant_job *job, slot_rule *rule) {
-    _Static_assert((int)SLOT_ACTIONS == (int)ANT_MAX_ACTIONS, "a slot holds any rule");
-    const unsigned colours = (unsigned)job->rule.colours;
-    for (int i = 0; i < job->rule.states * job->rule.colours; i++) {
-        const ant_action action = job->rule.actions[i];
-        rule->actions[i] = slot_action(action.turn, action.write, action.next_state * colours);
-    }
+static void copy_rule(const ant_job *job, slot_rule *rule) {
+    memcpy(rule->actions, job->rule.actions, sizeof rule->actions);
+    rule->move_count = ant_move_count(&job->rule);
     rule->noise_threshold = turn_noise_threshold(job->turn_noise);
     rule->noise_seed = job->noise_seed;
 }
@@ -116,13 +114,14 @@ void walkers_start(walkers *walkers, int slot, const ant_job *job) {
         .seeded = job->seeded,
         .patch = job->patch < 0 ? INT32_MAX : (int)job->patch,
         .general = job->turn_noise > 0 || !ant_rule_is_classic(&job->rule),
+        .lattice = (int)job->rule.lattice,
         .recent_moves = MOVE_NORTH,
         .x = middle,
         .y = middle,
         .box = {middle, middle, middle, middle},
     };
     if (state->general) {
-        tabulate(job, &walkers->rules[slot]);
+        copy_rule(job, &walkers->rules[slot]);
         return;
     }
     for (int colour = 0; colour < job->rule.colours; colour++)

@@ -3,6 +3,7 @@
 #ifndef SUPPORT_ANT_CHECK_H
 #define SUPPORT_ANT_CHECK_H
 
+#include "ants/moves.h"
 #include "ants/plain.h"
 #include "ants/walkers.h"
 #include "support/ant_jobs.h"
@@ -41,14 +42,16 @@ static inline void add_random_job(ant_case *test, dice *dice, int64_t most_steps
     job->seed = roll_bits(dice);
 }
 
-/* A classic ant or a turmite, with or without a patch and noise. */
+/* A classic ant, or any on any lattice, with or without a patch and noise. */
 static inline void add_any_job(ant_case *test, dice *dice, int64_t most_steps) {
     static const double noises[] = {0, 0, 0, 0, 0, 1e-12, 1e-4, 0.03, 0.5, 1};
     static const int64_t patches[] = {-1, -1, 0, 1, 7, 40};
     add_random_job(test, dice, most_steps);
     cw_ant_job *job = &test->jobs[test->count - 1];
-    if (roll(dice, 0, 2))
-        roll_ant_rule(dice, test->rules[test->count - 1]);
+    if (roll(dice, 0, 3)) {
+        job->lattice = (cw_ant_lattice)roll(dice, 0, LATTICE_COUNT - 1);
+        roll_lattice_rule(dice, job->lattice, test->rules[test->count - 1]);
+    }
     job->patch = PICK(dice, patches);
     job->turn_noise = PICK(dice, noises);
     job->noise_seed = roll_bits(dice);
@@ -77,9 +80,9 @@ static inline void check_case(ant_case *test) {
         spell_result(&test->results[i], got);
         spell_result(&expected[i], wanted);
         if (strcmp(got, wanted) != 0)
-            fail_msg("%.200s (noise %g, seeded %d), grid %ld, slice %lu: %s, not %s",
-                     test->jobs[i].rule, test->jobs[i].turn_noise, test->jobs[i].seeded, plain.grid,
-                     test->options.slice, got, wanted);
+            fail_msg("%.200s (lattice %d, noise %g, seeded %d), grid %ld, slice %lu: %s, not %s",
+                     test->jobs[i].rule, test->jobs[i].lattice, test->jobs[i].turn_noise,
+                     test->jobs[i].seeded, plain.grid, test->options.slice, got, wanted);
     }
 }
 
@@ -244,15 +247,14 @@ static inline void follow_slot(const walkers *walkers, int index, const ant_job 
         const int colour = *cell ? *cell - 1 : plain_background(job, ant.x, ant.y);
         *cell = (uint8_t)(plain_step(job, &ant, colour) + 1);
         ant.steps += before.steps ? 0 : jump;
-        const unsigned move = logged_move(log, slot->general, ant.steps - 1);
-        assert_int_equal(move_dx(move), ant.x - before.x);
-        assert_int_equal(move_dy(move), ant.y - before.y);
+        const unsigned move = logged_move(log, slot_log_kind(slot), ant.steps - 1);
+        assert_int_equal(logged_dx(slot->lattice, move), ant.x - before.x);
+        assert_int_equal(logged_dy(slot->lattice, move), ant.y - before.y);
     }
     assert_int_equal(slot->steps, ant.steps);
     assert_int_equal(slot->x, middle + ant.x);
     assert_int_equal(slot->y, middle + ant.y);
-    assert_int_equal(slot->state, ant.state);
-    assert_int_equal(slot_heading(slot), logged_move(log, slot->general, ant.steps - 1));
+    assert_int_equal(slot->row, slot->general ? ant_row(&job->rule, ant.state, ant.heading) : 0);
 }
 
 /* No test can walk that far, so after one step the slots' counts are put forward: to just before

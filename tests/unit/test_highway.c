@@ -88,7 +88,7 @@ static void invented_trails(void **state) {
         got.escaped = roll(&dice, 0, 3);
         memcpy(&expected, &got, sizeof got);
         judge_by_definition(&expected);
-        highway_detect(history, width, &got);
+        highway_detect(history, width, (trail_end){.grid = 1}, &got);
         if (got.period) {
             onset_search onset;
             int64_t first_part = roll(&dice, got.period + 1, (int64_t)got.steps);

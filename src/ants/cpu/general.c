@@ -1,7 +1,5 @@
 #include "ants/cpu/general.h"
 
-#include <string.h>
-
 #include "ants/cpu/interleave.h"
 #include "ants/turn_noise.cuh"
 #include "base/numbers.h"
@@ -13,46 +11,55 @@ INLINE unsigned swaps_of_run(const slot_rule *rule, uint64_t step) {
                                  : 0;
 }
 
-INLINE unsigned negated_if(unsigned action, unsigned swapped) {
-    return (action ^ -swapped) + swapped;
+unsigned general_tabulate(ant *ant, ant_move *table, unsigned first_row) {
+    const window *window = ant->window;
+    ant->table = table;
+    ant->first_row = first_row;
+    ant->row = first_row + window->slot->row;
+    unsigned end = first_row;
+    for (int i = 0; i < slot_table_size(window->rule); i++, end++) {
+        table[end] = slot_move(window->slot, window->rule, i);
+        table[end].next_row += (uint16_t)first_row;
+    }
+    return end;
 }
 
 void general_step_with_care(ant *ant) {
     window *window = ant->window;
+    const log_kind kind = slot_log_kind(window->slot);
     const unsigned swaps = swaps_of_run(window->rule, ant->steps);
     do {
-        const unsigned step = ant->steps % GENERAL_RUN;
-        const unsigned action = window->rule->actions[ant->row + window->cells[ant->at]];
-        const unsigned move = move_ahead(
-            ways_turned(ways_after_move(ant->moves), negated_if(action, swaps >> step & 1)));
-        window->cells[ant->at] = action_colour(action);
-        ant->row = action_next_row(action);
-        ant->moves = ant->moves << 2 | move;
-        window->log[log_index(true, ant->steps)] =
-            (uint16_t)(ant->moves << 2 * (GENERAL_RUN - 1 - step));
-        move_with_care(ant, move & MOVE_UPRIGHT, move & MOVE_NEGATIVE);
+        const unsigned mirror =
+            (swaps >> ant->steps % GENERAL_RUN & 1) * (unsigned)window->rule->move_count;
+        const ant_move move = ant->table[ant->row + mirror + window->cells[ant->at]];
+        window->cells[ant->at] = move.write;
+        ant->row = move.next_row;
+        ant->moves = ant->moves << log_move_bits(kind) | move.heading;
+        log_general_step(window->log, kind, ant->steps, ant->moves);
+        move_with_care(ant, move.dx, move.dy);
     } while (ant->left && ant->steps % GENERAL_RUN);
 }
 
-INLINE unsigned moves_of_run(const uint8_t aheads[GENERAL_RUN]) {
-    uint32_t halves[2];
-    memcpy(halves, aheads, sizeof halves);
-    return four_moves(halves[0]) << 8 | four_moves(halves[1]);
-}
-
 INLINE void run_together(ant *const *group, const int count, const bool noisy) {
-    uint8_t *cell[GROUP_SIZE], aheads[GROUP_SIZE][GENERAL_RUN];
-    const unsigned *actions[GROUP_SIZE];
-    unsigned ways[GROUP_SIZE], row[GROUP_SIZE], swaps[GROUP_SIZE];
+    const ant_move *table = group[0]->table;
+    uint8_t *cell[GROUP_SIZE];
+    uint16_t *log[GROUP_SIZE];
+    size_t row[GROUP_SIZE];
+    unsigned swaps[GROUP_SIZE], mirror[GROUP_SIZE], scale[GROUP_SIZE];
+    log_kind kind[GROUP_SIZE];
     unsigned runs = UINT32_MAX, done = 0;
     for (int i = 0; i < count; i++) {
+        const window *window = group[i]->window;
         cell[i] = group[i]->window->cells + group[i]->at;
-        actions[i] = group[i]->window->rule->actions;
-        ways[i] = ways_after_move(group[i]->moves);
         row[i] = group[i]->row;
+        mirror[i] = (unsigned)window->rule->move_count;
+        kind[i] = slot_log_kind(window->slot);
+        scale[i] = 1U << log_move_bits(kind[i]);
+        log[i] = window->log;
         runs = MIN(runs, group[i]->left / GENERAL_RUN);
     }
     for (bool safe = true; safe && done < runs; done++) {
+        unsigned moves[GROUP_SIZE] = {0};
         const uint64_t taken = (uint64_t)done * GENERAL_RUN;
         for (int i = 0; i < count; i++)
             swaps[i] = noisy ? swaps_of_run(group[i]->window->rule, group[i]->steps + taken) : 0;
@@ -60,25 +67,27 @@ INLINE void run_together(ant *const *group, const int count, const bool noisy) {
         for (int step = 0; step < GENERAL_RUN; step++) {
 #pragma GCC unroll 8
             for (int i = 0; i < count; i++) {
-                const unsigned action = actions[i][row[i] + *cell[i]];
-                *cell[i] = action_colour(action);
-                row[i] = action_next_row(action);
-                ways[i] = ways_turned(ways[i], negated_if(action, swaps[i] >> step & 1));
-                aheads[i][step] = (uint8_t)ways[i];
-                cell[i] += way_ahead(ways[i]);
+                const ant_move move =
+                    table[row[i] + (size_t)(swaps[i] >> step & 1) * mirror[i] + *cell[i]];
+                *cell[i] = move.write;
+                cell[i] += move.offset;
+                row[i] = move.next_row;
+                moves[i] = moves[i] * scale[i] + move.heading;
             }
         }
 #pragma GCC unroll 8
         for (int i = 0; i < count; i++) {
-            window *window = group[i]->window;
-            group[i]->moves = moves_of_run(aheads[i]);
-            window->log[log_index(true, group[i]->steps + taken)] = (uint16_t)group[i]->moves;
-            safe &= is_safe(group[i], (size_t)(cell[i] - window->cells));
+            const uint64_t step = group[i]->steps + taken;
+            if (kind[i] == LOG_SQUARE)
+                log_general_run(log[i], LOG_SQUARE, step, moves[i]);
+            else
+                log_general_run(log[i], LOG_HEADINGS, step, moves[i]);
+            safe &= is_safe(group[i], (size_t)(cell[i] - group[i]->window->cells));
         }
     }
     for (int i = 0; i < count; i++) {
         group[i]->at = (int)(cell[i] - group[i]->window->cells);
-        group[i]->row = row[i];
+        group[i]->row = (unsigned)row[i];
         group[i]->steps += (uint64_t)done * GENERAL_RUN;
         group[i]->left -= done * GENERAL_RUN;
     }

@@ -16,9 +16,12 @@ static uint64_t safe_places(int corner, int grid) {
     return first < end ? (UINT64_C(1) << end) - (UINT64_C(1) << first) : 0;
 }
 
-static void find_safe_places(ant *ant) {
+static void look_at_window(ant *ant) {
     ant->columns = safe_places(ant->window->x, ant->window->grid);
     ant->rows = safe_places(ant->window->y, ant->window->grid);
+    const slot_box *box = &ant->window->slot->box;
+    ant->may_widen_box |= ant->window->x < box->left || ant->window->x + WINDOW_SIDE > box->right ||
+                          ant->window->y < box->top || ant->window->y + WINDOW_SIDE > box->bottom;
 }
 
 static void scroll_if_needed(ant *ant) {
@@ -31,7 +34,7 @@ static void scroll_if_needed(ant *ant) {
             return;
         }
         ant->at -= way * QUADRANT_SIDE * (sideways ? 1 : WINDOW_SIDE);
-        find_safe_places(ant);
+        look_at_window(ant);
     }
 }
 
@@ -49,7 +52,8 @@ static void step_with_care(ant *ant) {
         ant->moves = ant->moves << 1 | negative;
         window->log[ant->steps / RUN % LOG_RUNS] =
             (uint16_t)(ant->moves << (RUN - 1 - ant->steps % RUN));
-        move_with_care(ant, upright, negative);
+        const unsigned move = upright * MOVE_UPRIGHT + negative;
+        move_with_care(ant, move_dx(move), move_dy(move));
     } while (ant->left && ant->steps % RUN);
 }
 
@@ -139,28 +143,39 @@ static uint64_t four_numbers(int a, int b, int c, int d) {
     return (uint64_t)(a + b * (INT64_C(1) << 16) + c * (INT64_C(1) << 32) + d * (INT64_C(1) << 48));
 }
 
-void move_table_init(move_table *table, bool general) {
-    for (int byte = 0; byte < 256; byte++) {
-        int place[2] = {0}, most[2] = {0}, least[2] = {0};
-        for (unsigned step = 0; step < run_length(general) / 2; step++) {
-            const unsigned move = move_in_entry((unsigned)byte << 8, general, step);
-            const bool axis = move & MOVE_UPRIGHT;
-            place[axis] += move & MOVE_NEGATIVE ? -1 : 1;
-            most[axis] = MAX(most[axis], place[axis]);
-            least[axis] = MIN(least[axis], place[axis]);
+static slot_box box_with(slot_box box, int x, int y) {
+    return (slot_box){MIN(box.left, x), MIN(box.top, y), MAX(box.right, x), MAX(box.bottom, y)};
+}
+
+static void move_table_init(move_table *table, log_kind kind, int lattice) {
+    for (unsigned byte = 0; byte < 256; byte++) {
+        int x = 0, y = 0;
+        slot_box box = {0};
+        for (unsigned step = 0; step < log_entry_moves(kind) / 2; step++) {
+            const unsigned move = move_in_entry(byte << 8, kind, step) % MAX_HEADINGS;
+            x += logged_dx(lattice, move);
+            y += logged_dy(lattice, move);
+            box = box_with(box, x, y);
         }
-        table->shift[byte] = four_numbers(place[0], place[1], -place[0], -place[1]);
-        table->reach[byte] = four_numbers(most[0], most[1], -least[0], -least[1]);
+        table->shift[byte] = four_numbers(x, y, -x, -y);
+        table->reach[byte] = four_numbers(box.right, box.bottom, -box.left, -box.top);
     }
+}
+
+void move_tables_init(move_tables *tables) {
+    move_table_init(&tables->classic, LOG_CLASSIC, LATTICE_SQUARE);
+    for (int lattice = 0; lattice < LATTICE_COUNT; lattice++)
+        move_table_init(&tables->general[lattice],
+                        lattice == LATTICE_SQUARE ? LOG_SQUARE : LOG_HEADINGS, lattice);
 }
 
 static int number_at(uint64_t numbers, int index) {
     return (int)(numbers >> 16 * index & 0x7fff);
 }
 
-/* Follows the log through whole runs for as long as the box surely holds them. */
+/* Follows the log through whole entries for as long as the box surely holds them. */
 INLINE uint64_t skip_runs_inside(ant_slot *slot, const uint16_t *log, const move_table *table,
-                                 uint64_t step, uint64_t end, const bool general) {
+                                 uint64_t step, uint64_t end, const log_kind kind) {
     const uint64_t tops = four_numbers(1, 1, 1, 1) << 15;
     const int far = 1 << 13;
     const slot_box *box = &slot->box;
@@ -169,8 +184,8 @@ INLINE uint64_t skip_runs_inside(ant_slot *slot, const uint16_t *log, const move
         tops + four_numbers(MIN(box->right - slot->x, far), MIN(box->bottom - slot->y, far),
                             MIN(slot->x - box->left, far), MIN(slot->y - box->top, far));
     uint64_t room = start;
-    for (; step + run_length(general) <= end; step += run_length(general)) {
-        unsigned run = log[log_index(general, step)], first = run >> 8, second = run & 0xff;
+    for (; step + log_entry_moves(kind) <= end; step += log_entry_moves(kind)) {
+        unsigned run = log[log_index(kind, step)], first = run >> 8, second = run & 0xff;
         uint64_t halfway = room - table->shift[first];
         if (((room - table->reach[first]) & (halfway - table->reach[second]) & tops) != tops)
             break;
@@ -181,29 +196,47 @@ INLINE uint64_t skip_runs_inside(ant_slot *slot, const uint16_t *log, const move
     return step;
 }
 
-/* Brings the slot up to the ant. The box is worked out from the log, to keep it out of the runs. */
-INLINE void catch_up(const ant *ant, const move_table *table, const bool general) {
+/* The box is worked out from the log, to keep it out of the runs. */
+INLINE void follow_log(const window *window, const move_table *table, uint64_t end,
+                       const log_kind kind) {
+    ant_slot *slot = window->slot;
+    const int lattice = kind == LOG_HEADINGS ? slot->lattice : LATTICE_SQUARE;
+    for (uint64_t step = slot->steps; step < end; step++) {
+        if (step % log_entry_moves(kind) == 0 &&
+            (step = skip_runs_inside(slot, window->log, table, step, end, kind)) == end)
+            break;
+        const unsigned move = logged_move(window->log, kind, step);
+        slot->x += logged_dx(lattice, move);
+        slot->y += logged_dy(lattice, move);
+        slot->box = box_with(slot->box, slot->x, slot->y);
+    }
+}
+
+/* Brings the slot up to the ant. */
+INLINE void catch_up(const ant *ant, const move_tables *tables, const bool general) {
     const window *window = ant->window;
     ant_slot *slot = window->slot;
-    slot_box *box = &slot->box;
-    uint64_t end = ant->steps - (slot->status == SLOT_ESCAPED);
-    for (uint64_t step = slot->steps; step < end; step++) {
-        if (step % run_length(general) == 0 &&
-            (step = skip_runs_inside(slot, window->log, table, step, end, general)) == end)
-            break;
-        const unsigned move = logged_move(window->log, general, step);
-        *(move & MOVE_UPRIGHT ? &slot->y : &slot->x) += move & MOVE_NEGATIVE ? -1 : 1;
-        *box = (slot_box){MIN(box->left, slot->x), MIN(box->top, slot->y), MAX(box->right, slot->x),
-                          MAX(box->bottom, slot->y)};
+    const uint64_t end = ant->steps - (slot->status == SLOT_ESCAPED);
+    if (!ant->may_widen_box) {
+        slot->x = window->x + ant->at % WINDOW_SIDE;
+        slot->y = window->y + ant->at / WINDOW_SIDE;
+    } else if (!general) {
+        follow_log(window, &tables->classic, end, LOG_CLASSIC);
+    } else if (slot->lattice == LATTICE_SQUARE) {
+        follow_log(window, &tables->general[LATTICE_SQUARE], end, LOG_SQUARE);
+    } else {
+        follow_log(window, &tables->general[slot->lattice], end, LOG_HEADINGS);
     }
     slot->steps_wanted = slot->status ? 0 : slot->steps_wanted - (unsigned)(end - slot->steps);
     slot->steps = ant->steps;
     slot->recent_moves = ant->moves;
-    slot->state = (int)ant->row / slot->colours;
+    slot->row = ant->row - ant->first_row;
 }
 
-INLINE void walk(window *windows, int count, const move_table *table, const atomic_bool *stop,
+INLINE void walk(window *windows, int count, const move_tables *tables, const atomic_bool *stop,
                  const bool general) {
+    ant_move moves[GROUP_SIZE * 2 * ANT_MAX_MOVES];
+    unsigned move_count = 0;
     ant ants[GROUP_SIZE];
     int opened = 0;
     for (window *window = windows; window < windows + count; window++) {
@@ -215,18 +248,22 @@ INLINE void walk(window *windows, int count, const move_table *table, const atom
         ants[opened] = (ant){.window = window,
                              .at = (slot->y - window->y) * WINDOW_SIDE + slot->x - window->x,
                              .moves = slot->recent_moves,
-                             .row = (unsigned)(slot->state * slot->colours),
                              .steps = slot->steps};
-        find_safe_places(&ants[opened++]);
+        if (general)
+            move_count = general_tabulate(&ants[opened], moves, move_count);
+        opened++;
     }
     for (bool more = true; more;) {
-        for (int i = 0; i < opened; i++)
+        for (int i = 0; i < opened; i++) {
             ants[i].left = MIN(ants[i].window->slot->steps_wanted, STRETCH);
+            ants[i].may_widen_box = false;
+            look_at_window(&ants[i]);
+        }
         walk_stretch(ants, opened, general);
         more = false;
         for (int i = 0; i < opened; i++) {
             if (ants[i].steps != ants[i].window->slot->steps || ants[i].window->slot->steps_wanted)
-                catch_up(&ants[i], table, general);
+                catch_up(&ants[i], tables, general);
             more |= ants[i].window->slot->steps_wanted > 0;
         }
         more &= !*stop;
@@ -235,10 +272,10 @@ INLINE void walk(window *windows, int count, const move_table *table, const atom
         window_close(ants[i].window);
 }
 
-void walk_interleaved(window *windows, int count, const move_table *table,
+void walk_interleaved(window *windows, int count, const move_tables *tables,
                       const atomic_bool *stop) {
     if (windows->slot->general)
-        walk(windows, count, table, stop, true);
+        walk(windows, count, tables, stop, true);
     else
-        walk(windows, count, table, stop, false);
+        walk(windows, count, tables, stop, false);
 }

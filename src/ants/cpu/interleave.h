@@ -14,10 +14,15 @@ typedef struct move_table {
     uint64_t shift[256], reach[256];
 } move_table;
 
-void move_table_init(move_table *table, bool general);
+typedef struct move_tables {
+    move_table classic, general[LATTICE_COUNT];
+} move_tables;
+
+void move_tables_init(move_tables *tables);
 
 /* Walks the slots of `count` windows, all of one mode, and only one if that is backward, until they
  * have taken the steps they want, or for a short while after `*stop` is set. */
-void walk_interleaved(window *windows, int count, const move_table *table, const atomic_bool *stop);
+void walk_interleaved(window *windows, int count, const move_tables *tables,
+                      const atomic_bool *stop);
 
 #endif

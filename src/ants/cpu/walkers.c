@@ -14,7 +14,7 @@ typedef struct cpu_walkers {
     walkers base;
     tile_pool pool;
     uint32_t *directories;
-    move_table moves[2]; /* for classic slots, and for general ones */
+    move_tables moves;
 
     int *order;        /* the slots that walk in this slice, by mode */
     int *group_starts; /* in the order, of each task; then its end */
@@ -32,8 +32,7 @@ static cw_status create(walkers *base, const walkers_setup *setup, cw_error *err
     base->slice = base->slice ?: DEFAULT_SLICE;
     TRY(walkers_plan(base, setup, GROUP_SIZE * pool_threads(setup->threads), "this machine",
                      memory_available() / (uint64_t)setup->host_sharers, error));
-    move_table_init(&self->moves[false], false);
-    move_table_init(&self->moves[true], true);
+    move_tables_init(&self->moves);
     self->pool.capacity = base->pool_tiles;
     self->pool.tiles = memory_map((size_t)base->pool_tiles * TILE_BYTES);
     self->pool.free_list = calloc(base->pool_tiles, sizeof(uint32_t));
@@ -88,8 +87,7 @@ static cw_status walk_group(void *context, int64_t task, int worker, cw_error *e
         windows[i].grid = base->grid;
         windows[i].tiles_across = base->tiles_across;
     }
-    walk_interleaved(windows, count, &self->moves[base->slots[self->order[first]].general],
-                     &self->stop);
+    walk_interleaved(windows, count, &self->moves, &self->stop);
     for (int i = 0; i < count; i++)
         base->slots[self->order[first + i]] = slots[i];
     /* A thread is about to idle: end the slice for all, so that its slots get new jobs. */

@@ -99,7 +99,7 @@ template <bool backward> struct classic_stepper {
             const unsigned negative = (ant.moves ^ right ^ upright) & 1;
             ant.moves = ant.moves * 2 + negative;
             ant.log[ant.steps / RUN % LOG_RUNS] = ant.moves << (RUN - 1 - ant.steps % RUN);
-            if (!move_with_care(ant, grid, upright, negative))
+            if (!move_with_care(ant, grid, (negative ? -1 : 1) * (upright ? WINDOW_SIDE : 1)))
                 return;
         } while (--ant.left && ant.steps % RUN);
     }

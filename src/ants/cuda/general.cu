@@ -1,19 +1,23 @@
-/* The kernel of general slots. A step's chain has two loads: the cell, and then its action. */
+/* The kernel of general slots. A step's chain has two loads: the cell, and then its move. */
 
-/* The turn in two bits, then seven each for the next state and the colour. At this size, as many
- * warps fit on a multiprocessor of an H100 as of the classic kernel. */
-__shared__ unsigned short short_actions[ANTS_PER_WARP][SLOT_ACTIONS];
 __shared__ __align__(WINDOW_SIDE)
 unsigned char windows[ANTS_PER_WARP][WINDOW_BYTES];
+/* `table_size` for each lane. Up to 128, as many warps fit on a multiprocessor of an H100 as of the
+ * classic kernel. */
+extern __shared__ unsigned packed_moves[];
 
-inline unsigned short shorten(unsigned action, unsigned colours) {
-    return action / 8 % 4 | action_next_row(action) / colours << 2 | action_colour(action) << 9;
+/* From the top: 8 bits of offset, 13 of the next row's place in bytes, 3 for the log, and 8 to
+ * write. */
+inline unsigned pack_move(ant_move move) {
+    static_assert(ANT_MAX_MOVES * sizeof *packed_moves <= 1 << 13, "any row fits");
+    return unsigned(move.offset) << 24 | move.next_row * sizeof *packed_moves << 11 |
+           move.heading << 8 | move.write;
 }
 
-inline unsigned load_action(int address) {
-    unsigned action;
-    asm volatile("ld.shared.u16 %0, [%1];" : "=r"(action) : "r"(address) : "memory");
-    return action;
+inline int load_move(int address) {
+    int move;
+    asm volatile("ld.shared.b32 %0, [%1];" : "=r"(move) : "r"(address) : "memory");
+    return move;
 }
 
 /* The swaps of each ant's next steps. The whole warp draws them together, a run to a thread, as
@@ -62,8 +66,8 @@ struct general_stepper {
     static constexpr int STEPS = GENERAL_RUN;
 
     noise turns;
-    unsigned ways;
-    int row, row_bytes; /* the shared address of the state's actions, and their size */
+    log_kind kind;
+    int row, mirror; /* the shared address of its row, and how far on the mirrored one is */
 
     void prepare(const ant &ant) {
         if (__any_sync(ALL_THREADS, ant.left && !turns.covers(ant)))
@@ -73,42 +77,37 @@ struct general_stepper {
         return turns.covers(ant);
     }
 
-    /* Takes the action for a cell, all but the painting and the move. Returns the colour. */
-    unsigned act(const ant &ant, int cell, bool swapped) {
-        const unsigned action = load_action(row + 2 * cell);
-        ways = ways_turned(ways, action * (swapped ? -8 : 8));
-        row = ant.table + (action >> 2 & 127) * row_bytes;
-        return action >> 9;
+    /* Takes a cell's move, all but the painting and the offset. */
+    int turn(ant &ant, int cell, bool swapped) {
+        const int move = load_move((swapped ? row + mirror : row) + 4 * cell);
+        row = ant.table + (move >> 11 & 0x1fff);
+        ant.moves = ant.moves << log_move_bits(kind) | (move >> 8 & 7);
+        return move;
     }
 
     void take_run(ant &ant) {
         int cell = load_cell(ant.at);
         const unsigned swaps = turns.swaps_from(ant);
-        unsigned aheads = 0;
         UNROLL
         for (int step = 0; step < STEPS; step++) {
-            const int from = ant.at, colour = act(ant, cell, swaps >> step & 1);
-            ant.at += way_ahead(ways);
+            const int from = ant.at, move = turn(ant, cell, swaps >> step & 1);
+            ant.at += move >> 24;
             if (step + 1 < STEPS)
                 cell = load_cell(ant.at);
-            store_cell(from, colour);
+            store_cell(from, move);
             ant.note_place();
-            aheads = __funnelshift_r(aheads, ways, 8);
-            if (step % 4 == 3)
-                ant.moves = ant.moves << 8 | four_moves(aheads);
         }
-        ant.log[log_index(true, ant.steps)] = ant.moves;
+        log_general_run(ant.log, kind, ant.steps, ant.moves);
         ant.steps += STEPS;
         ant.left -= STEPS;
     }
 
     void step_with_care(ant &ant, int grid) {
         do {
-            store_cell(ant.at, act(ant, load_cell(ant.at), turns.swaps_from(ant) & 1));
-            const unsigned move = move_ahead(ways);
-            ant.moves = ant.moves << 2 | move;
-            ant.log[log_index(true, ant.steps)] = ant.moves << 2 * (STEPS - 1 - ant.steps % STEPS);
-            if (!move_with_care(ant, grid, move & MOVE_UPRIGHT, move & MOVE_NEGATIVE))
+            const int move = turn(ant, load_cell(ant.at), turns.swaps_from(ant) & 1);
+            store_cell(ant.at, move);
+            log_general_step(ant.log, kind, ant.steps, ant.moves);
+            if (!move_with_care(ant, grid, move >> 24))
                 return;
         } while (--ant.left && ant.steps % STEPS);
     }
@@ -116,19 +115,22 @@ struct general_stepper {
 
 extern "C" __global__ void __launch_bounds__(WARP) walk_general_ants(const ant_launch launch) {
     ant_slot *slots = (ant_slot *)launch.slots;
-    ant ant = load_ant(launch, true, windows[own_lane()], short_actions[own_lane()]);
+    const slot_rule *rules = (const slot_rule *)launch.rules;
+    ant ant =
+        load_ant(launch, true, windows[own_lane()], packed_moves + own_lane() * launch.table_size);
     const unsigned opened = open_windows(launch, ant, false, [&](int lane, int slot) {
-        const unsigned *actions = ((const slot_rule *)launch.rules)[slot].actions;
-        for (int i = threadIdx.x; i < SLOT_ACTIONS; i += WARP)
-            short_actions[lane][i] = shorten(actions[i], slots[slot].colours);
+        for (int i = threadIdx.x; i < slot_table_size(&rules[slot]); i += WARP)
+            packed_moves[lane * launch.table_size + i] =
+                pack_move(slot_move(&slots[slot], &rules[slot], i));
     });
-    general_stepper stepper = {noise(launch), ways_after_move(ant.moves)};
+    general_stepper stepper = {noise(launch)};
     if (ant.slot != NO_SLOT) {
-        stepper.row_bytes = slots[ant.slot].colours * sizeof **short_actions;
-        stepper.row = ant.table + slots[ant.slot].state * stepper.row_bytes;
+        stepper.kind = slot_log_kind(&slots[ant.slot]);
+        stepper.row = ant.table + slots[ant.slot].row * sizeof *packed_moves;
+        stepper.mirror = rules[ant.slot].move_count * sizeof *packed_moves;
     }
     walk(launch, ant, stepper);
     end_slice(launch, ant, opened);
     if (ant.slot != NO_SLOT)
-        slots[ant.slot].state = (stepper.row - ant.table) / stepper.row_bytes;
+        slots[ant.slot].row = (stepper.row - ant.table) / sizeof *packed_moves;
 }

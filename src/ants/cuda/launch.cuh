@@ -21,6 +21,7 @@ typedef struct ant_launch {
     unsigned pool_tiles;
     unsigned slice_cycles; /* after which a warp stops at its next scroll */
     int grid, tiles_across, slot_count;
+    int table_size; /* the moves that each general ant has room for in shared memory */
 } ant_launch;
 
 #endif

@@ -66,16 +66,16 @@ struct safe_span {
 };
 
 /* Ends a single step. False if that takes the ant off the board. */
-inline bool move_with_care(ant &ant, int grid, bool upright, bool negative) {
+inline bool move_with_care(ant &ant, int grid, int offset) {
     ant.steps++;
-    const int move = negative ? -1 : 1;
-    const int place = upright ? ant.window_y + ant.row_of(ant.at) : ant.window_x + ant.column();
-    if (unsigned(place + move) >= grid) {
+    const int to = ant.at + offset;
+    if (unsigned(ant.window_x + (to & (WINDOW_SIDE - 1))) >= grid ||
+        unsigned(ant.window_y + ant.row_of(to)) >= grid) {
         ant.status = SLOT_ESCAPED;
         ant.left = 0;
         return false;
     }
-    ant.at += upright ? move * WINDOW_SIDE : move;
+    ant.at = to;
     ant.note_place();
     return true;
 }

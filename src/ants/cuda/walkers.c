@@ -9,9 +9,9 @@
 #include "base/text.h"
 #include "gpu/gpu.h"
 
-extern const char base_philox_cuh[], ants_turn_noise_cuh[], ants_slot_cuh[], ants_general_cuh[],
-    ants_cuda_launch_cuh[], ants_cuda_window_cuh[], ants_cuda_walk_cuh[], ants_cuda_classic_cu[],
-    ants_cuda_general_cu[];
+extern const char base_philox_cuh[], ants_turn_noise_cuh[], ants_lattice_cuh[], ants_step_cuh[],
+    ants_slot_cuh[], ants_general_cuh[], ants_cuda_launch_cuh[], ants_cuda_window_cuh[],
+    ants_cuda_walk_cuh[], ants_cuda_classic_cu[], ants_cuda_general_cu[];
 
 /* About 30 ms on any card, as a step is bound by the latency of shared memory. */
 static const uint64_t DEFAULT_SLICE = 1 << 20;
@@ -55,7 +55,7 @@ static size_t lay_out(cuda_walkers *self, gpu_address start) {
         {&launch->free_list, base->pool_tiles * sizeof(uint32_t)},
         {&launch->tiles_taken, sizeof(uint32_t)},
         {&launch->directories, slots * walkers_directory_bytes(base)},
-        {&launch->logs, slots * (LOG_RUNS + GENERAL_LOG_RUNS) * sizeof(uint16_t)},
+        {&launch->logs, slots * (LOG_RUNS + GENERAL_LOG_ENTRIES) * sizeof(uint16_t)},
         {&launch->slots, slots * sizeof(ant_slot)},
         {&launch->rules, slots * sizeof(slot_rule)},
         {&launch->warp_slots, slots * ANTS_PER_WARP * sizeof(int)},
@@ -70,9 +70,10 @@ static size_t lay_out(cuda_walkers *self, gpu_address start) {
 
 cw_status ant_kernel_source(char **finished, cw_error *error) {
     text source = {0};
-    text_append(&source, "%s%s%s%s%s%s%s%s%s", base_philox_cuh, ants_turn_noise_cuh, ants_slot_cuh,
-                ants_general_cuh, ants_cuda_launch_cuh, ants_cuda_window_cuh, ants_cuda_walk_cuh,
-                ants_cuda_classic_cu, ants_cuda_general_cu);
+    text_append(&source, "%s%s%s%s%s%s%s%s%s%s%s", ants_lattice_cuh, ants_step_cuh, base_philox_cuh,
+                ants_turn_noise_cuh, ants_slot_cuh, ants_general_cuh, ants_cuda_launch_cuh,
+                ants_cuda_window_cuh, ants_cuda_walk_cuh, ants_cuda_classic_cu,
+                ants_cuda_general_cu);
     return text_finish(&source, finished, error);
 }
 
@@ -82,8 +83,6 @@ static cw_status load_kernels(cuda_walkers *self, cw_error *error) {
     cw_status status = gpu_load_kernel(self->gpu, source, "walk_ants", WARP, 0, &self->walk, error);
     free(source);
     TRY(status);
-    TRY(gpu_find_kernel(self->gpu, &self->walk, "walk_general_ants", WARP, 0, &self->walk_general,
-                        error));
     return gpu_find_kernel(self->gpu, &self->walk, "release_boards", RELEASE_THREADS, 0,
                            &self->release, error);
 }
@@ -187,6 +186,21 @@ static cw_status upload_rules(cuda_walkers *self, cw_error *error) {
                : CW_OK;
 }
 
+/* Its shared memory grows to hold the largest table so far. */
+static cw_status ready_general_kernel(cuda_walkers *self, cw_error *error) {
+    const walkers *base = &self->base;
+    int size = 0;
+    for (int slot = 0; slot < base->slot_count; slot++)
+        if (slot_walks_in(&base->slots[slot], MODE_GENERAL))
+            size = MAX(size, slot_table_size(&base->rules[slot]));
+    if (size <= self->launch.table_size)
+        return CW_OK;
+    self->launch.table_size = size;
+    return gpu_find_kernel(self->gpu, &self->walk, "walk_general_ants", WARP,
+                           ANTS_PER_WARP * size * (int)sizeof(uint32_t), &self->walk_general,
+                           error);
+}
+
 static int roomy_warps(const cuda_walkers *self, const gpu_kernel *kernel) {
     return MIN(gpu_limits_of(self->gpu)->multiprocessors * UNCROWDED_WARPS,
                kernel->resident_blocks);
@@ -208,6 +222,7 @@ static cw_status begin_slice(walkers *base, cw_error *error) {
                        (size_t)base->spent_count * sizeof(spent_board), error));
         TRY(gpu_launch(gpu, &self->release, base->spent_count, false, launch, error));
     }
+    TRY(ready_general_kernel(self, error));
     int classic = assign_to_warps(self, MODE_BACKWARD, 0, self->warp_slots);
     classic += assign_to_warps(self, MODE_FORWARD, roomy_warps(self, &self->walk) - classic,
                                self->warp_slots + (ptrdiff_t)classic * ANTS_PER_WARP);

@@ -7,8 +7,8 @@
 #include "base/text.h"
 #include "gpu/gpu.h"
 
-extern const char ants_slot_cuh[], ants_probe_sums_cuh[], ants_probe_replay_cuh[],
-    ants_probe_replay_cu[];
+extern const char ants_lattice_cuh[], ants_slot_cuh[], ants_probe_sums_cuh[],
+    ants_probe_replay_cuh[], ants_probe_replay_cu[];
 
 typedef struct cuda_replayer {
     replayer base;
@@ -19,8 +19,8 @@ typedef struct cuda_replayer {
 
 cw_status replay_kernel_source(char **finished, cw_error *error) {
     text source = {0};
-    text_append(&source, "%s%s%s%s", ants_slot_cuh, ants_probe_sums_cuh, ants_probe_replay_cuh,
-                ants_probe_replay_cu);
+    text_append(&source, "%s%s%s%s%s", ants_lattice_cuh, ants_slot_cuh, ants_probe_sums_cuh,
+                ants_probe_replay_cuh, ants_probe_replay_cu);
     return text_finish(&source, finished, error);
 }
 

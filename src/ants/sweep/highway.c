@@ -10,6 +10,7 @@ typedef struct trail {
     int64_t first; /* the newest move that stayed on the board */
     int64_t positions;
     bool first_is_sideways; /* for moves of one bit */
+    int lattice;
 } trail;
 
 typedef struct motion {
@@ -24,6 +25,19 @@ static inline bool repeats(const trail *trail, int64_t period, int64_t span) {
             return false;
     }
     return true;
+}
+
+static unsigned move_at(const uint64_t *history, int64_t move_bits, int64_t age) {
+    return (unsigned)bits_read(history, age * move_bits, move_bits);
+}
+
+static void extend_by_headings(const trail *trail, motion *motion, int64_t period) {
+    for (; motion->period < period; motion->period++) {
+        const unsigned move =
+            move_at(trail->history, trail->move_bits, trail->first + motion->period);
+        motion->dx += logged_dx(trail->lattice, move);
+        motion->dy += logged_dy(trail->lattice, move);
+    }
 }
 
 /* Adds older moves, to make it the motion over a longer period. */
@@ -54,18 +68,14 @@ static motion search_tail(const trail *trail, int64_t floor) {
         if (!repeats(trail, period, glance))
             continue;
         /* The motion comes first, or a cycle would be compared in full at all its multiples. */
-        extend(trail, &found, period);
+        (trail->lattice == LATTICE_SQUARE ? extend : extend_by_headings)(trail, &found, period);
         if ((found.dx || found.dy) && repeats(trail, period, span))
             return found;
     }
     return (motion){0};
 }
 
-static unsigned move_at(const uint64_t *history, int64_t move_bits, int64_t age) {
-    return (unsigned)bits_read(history, age * move_bits, move_bits);
-}
-
-void highway_detect(const uint64_t *history, int move_bits, cw_ant_result *result) {
+void highway_detect(const uint64_t *history, int move_bits, trail_end end, cw_ant_result *result) {
     uint64_t on_board = result->steps - result->escaped;
     trail trail = {
         .history = history,
@@ -73,6 +83,7 @@ void highway_detect(const uint64_t *history, int move_bits, cw_ant_result *resul
         .first = result->escaped,
         .positions = (int64_t)MIN(on_board + 1, TRAIL_POSITIONS),
         .first_is_sideways = on_board % 2,
+        .lattice = end.lattice,
     };
     motion motion = search_tail(&trail, LONG_FLOOR);
     result->tail_period = motion.period;
@@ -83,7 +94,10 @@ void highway_detect(const uint64_t *history, int move_bits, cw_ant_result *resul
     unsigned exit = move_at(history, move_bits, 0);
     if (move_bits == 1 && result->steps % 2 == 0)
         exit |= MOVE_UPRIGHT;
-    if (motion.dx * move_dx(exit) + motion.dy * move_dy(exit) > 0) {
+    /* A diagonal move may cross only one of the edges that it heads for. */
+    const int dx = logged_dx(end.lattice, exit), dy = logged_dy(end.lattice, exit);
+    if (((uint64_t)(end.x + dx) >= (uint64_t)end.grid && motion.dx * dx > 0) ||
+        ((uint64_t)(end.y + dy) >= (uint64_t)end.grid && motion.dy * dy > 0)) {
         result->period = motion.period;
         result->dx = motion.dx;
         result->dy = motion.dy;

@@ -1,7 +1,7 @@
 /* The highway detector that all walkers share.
  *
- * A history is a row of moves, newest first, each of `move_bits` bits as in a slot's log: 2, or 1
- * for an ant that alternates axes. Positions p steps apart keep their distance exactly as long as
+ * A history is a row of moves, newest first, each of `move_bits` bits as in a slot's log.
+ * Positions p steps apart keep their distance exactly as long as
  * the moves repeat after p, so all is found by comparing bits. */
 #ifndef ANTS_HIGHWAY_H
 #define ANTS_HIGHWAY_H
@@ -21,9 +21,16 @@ static inline int64_t highway_span(int64_t period, int64_t floor) {
     return MAX(4 * period, floor);
 }
 
+/* Where a history ends. */
+typedef struct trail_end {
+    int lattice;
+    int64_t x, y; /* the last cell on the board, from its corner */
+    int64_t grid;
+} trail_end;
+
 /* Fills in the periods and the displacement, from the steps and `escaped` that `result` has. The
  * history has the last TRAIL_POSITIONS moves, or all. */
-void highway_detect(const uint64_t *history, int move_bits, cw_ant_result *result);
+void highway_detect(const uint64_t *history, int move_bits, trail_end end, cw_ant_result *result);
 
 /* A seeded board or a noisy turn leaves the onset empty. */
 static inline bool job_has_onset(const ant_job *job) {
@@ -35,7 +42,7 @@ typedef struct onset_search {
     uint64_t steps;
     int64_t period;
     int move_bits;
-    uint64_t pattern[2 * HIGHWAY_MAX_PERIOD / 64 + 2]; /* one period, and a word more */
+    uint64_t pattern[4 * HIGHWAY_MAX_PERIOD / 64 + 2]; /* one period, and a word more */
     int64_t onset;                                     /* -1 until it is known */
     uint64_t last_break;                               /* so far, for a search that goes forwards */
 } onset_search;

@@ -6,27 +6,29 @@
 #include "base/numbers.h"
 
 enum {
-    HISTORY_WORDS = 2 * LOG_MOVES / 64
+    HISTORY_WORDS = 4 * LOG_MOVES / 64
 };
 
 /* Fills a history with a slot's moves since step `from`, or with those that its ring still holds,
  * and returns their number. */
 static int64_t read_history(const uint16_t *log, const ant_slot *slot, uint64_t from,
                             uint64_t history[HISTORY_WORDS]) {
-    const unsigned run = run_length(slot->general), width = RUN / run;
+    const log_kind kind = slot_log_kind(slot);
+    const unsigned run = log_entry_moves(kind), width = log_move_bits(kind);
     memset(history, 0, (size_t)width * LOG_MOVES / 8);
     int64_t length = 0;
-    for (uint64_t left = slot->steps; left > from && length + run <= LOG_MOVES;) {
+    for (uint64_t left = slot->steps;
+         left > from && length + run_length(slot->general) <= LOG_MOVES;) {
         const unsigned count = (unsigned)((left - 1) & (run - 1)) + 1, bits = count * width;
         bits_merge(history, length * width, bits,
-                   (unsigned)log[log_index(slot->general, left - 1)] >> (RUN - bits));
+                   (unsigned)log[log_index(kind, left - 1)] >> (RUN - bits));
         length += count;
         left -= count;
     }
     return MIN(length, (int64_t)(slot->steps - from));
 }
 
-void log_judge(const uint16_t *log, const ant_slot *slot, cw_ant_result *result,
+void log_judge(const uint16_t *log, const ant_slot *slot, int grid, cw_ant_result *result,
                onset_search *search) {
     result->colours = slot->colours;
     result->escaped = slot->status == SLOT_ESCAPED;
@@ -36,8 +38,8 @@ void log_judge(const uint16_t *log, const ant_slot *slot, cw_ant_result *result,
 
     uint64_t history[HISTORY_WORDS];
     const int64_t length = read_history(log, slot, 0, history);
-    const int move_bits = slot->general ? 2 : 1;
-    highway_detect(history, move_bits, result);
+    const int move_bits = (int)log_move_bits(slot_log_kind(slot));
+    highway_detect(history, move_bits, (trail_end){slot->lattice, slot->x, slot->y, grid}, result);
     if (search && result->period) {
         onset_begin(search, result, history, move_bits, length);
         result->onset = search->onset;

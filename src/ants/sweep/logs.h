@@ -6,7 +6,7 @@
 #include "ants/sweep/highway.h"
 
 /* Fills in a result from a slot that has stopped. With a `search`, it starts on the onset too. */
-void log_judge(const uint16_t *log, const ant_slot *slot, cw_ant_result *result,
+void log_judge(const uint16_t *log, const ant_slot *slot, int grid, cw_ant_result *result,
                onset_search *search);
 
 /* The most steps that a general slot, started again, may take in the next slice. */

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "ants/flat_walk.h"
+#include "ants/slot.cuh"
 #include "ants/sweep/check.h"
 #include "ants/sweep/highway.h"
 #include "ants/sweep/sweep.h"
@@ -9,16 +10,20 @@
 
 enum {
     STEPS_AT_A_TIME = 1 << 20,
-    MOVE_BITS = 2,
 };
+
+static int move_bits_of(const flat_walk *walk) {
+    return walk->job->rule.lattice == CW_ANT_SQUARE ? 2 : 4;
+}
 
 /* `moves` gets all of them, oldest first. */
 static cw_status walk_to_the_end(flat_walk *walk, uint64_t **moves, uint64_t max_memory,
                                  progress *progress, cw_error *error) {
     const plain_ant *ant = &walk->ant;
+    const int move_bits = move_bits_of(walk), lattice = (int)walk->job->rule.lattice;
     for (size_t bytes = 0; ant->steps < walk->job->max_steps && !walk->escaped;) {
         const uint64_t stop = MIN(walk->job->max_steps, ant->steps + STEPS_AT_A_TIME);
-        const size_t needed = (size_t)round_up(MOVE_BITS * (int64_t)stop, 64) / 8;
+        const size_t needed = (size_t)round_up(move_bits * (int64_t)stop, 64) / 8;
         if (!*moves || needed > bytes) {
             TRY(memory_check("the reference walker",
                              (double)(walk->grid * walk->grid) + (double)(bytes + needed),
@@ -31,10 +36,9 @@ static cw_status walk_to_the_end(flat_walk *walk, uint64_t **moves, uint64_t max
             bytes += needed;
         }
         while (ant->steps < stop && !walk->escaped) {
-            const int64_t at = MOVE_BITS * (int64_t)ant->steps;
+            const int64_t at = move_bits * (int64_t)ant->steps;
             flat_walk_step(walk);
-            bits_put(*moves, at, ant->heading == 0 || ant->heading == 3);
-            bits_put(*moves, at + 1, ant->heading % 2 == 0);
+            bits_merge(*moves, at, move_bits, move_of_heading(lattice, ant->heading));
         }
         TRY(progress_poll(progress, error));
     }
@@ -43,9 +47,10 @@ static cw_status walk_to_the_end(flat_walk *walk, uint64_t **moves, uint64_t max
 
 static void judge(const flat_walk *walk, uint64_t *moves, cw_ant_result *result) {
     const int64_t steps = (int64_t)walk->ant.steps;
+    const int move_bits = move_bits_of(walk), lattice = (int)walk->job->rule.lattice;
     for (int64_t older = 0, newer = steps - 1; older < newer; older++, newer--) {
-        for (int bit = 0; bit < MOVE_BITS; bit++) {
-            const int64_t early = MOVE_BITS * older + bit, late = MOVE_BITS * newer + bit;
+        for (int bit = 0; bit < move_bits; bit++) {
+            const int64_t early = move_bits * older + bit, late = move_bits * newer + bit;
             const bool was_early = bits_test(moves, early);
             bits_put(moves, early, bits_test(moves, late));
             bits_put(moves, late, was_early);
@@ -57,10 +62,12 @@ static void judge(const flat_walk *walk, uint64_t *moves, cw_ant_result *result)
     result->steps = walk->ant.steps;
     result->width = walk->box.right - walk->box.left + 1;
     result->height = walk->box.bottom - walk->box.top + 1;
-    highway_detect(moves, MOVE_BITS, result);
+    const trail_end end = {lattice, walk->x - lattice_dx(lattice, walk->ant.heading),
+                           walk->y - lattice_dy(lattice, walk->ant.heading), walk->grid};
+    highway_detect(moves, move_bits, end, result);
     if (result->period && job_has_onset(walk->job)) {
         onset_search search;
-        onset_begin(&search, result, moves, MOVE_BITS, steps);
+        onset_begin(&search, result, moves, move_bits, steps);
         result->onset = search.onset;
     }
 }

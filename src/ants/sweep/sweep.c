@@ -87,7 +87,8 @@ static cw_status read_log(void *context, int64_t index, int worker, cw_error *er
     cw_ant_result *result = reading->job->result;
     const bool has_onset = job_has_onset(&reading->job->job);
     if (reading->use == USE_WALKING) {
-        log_judge(log, &reading->state, result, has_onset ? search : NULL);
+        log_judge(log, &reading->state, self->base.walkers->grid, result,
+                  has_onset ? search : NULL);
     } else {
         if (reading->use == USE_REWINDING)
             log_search_onset(log, reading->from, reading->state.steps, search);
