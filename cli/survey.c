@@ -64,7 +64,7 @@ static int check_usage(const options *options, const request *request) {
     if (request->joins && !options->operand_count)
         return report_usage(command, "--join needs the parts that --shard wrote");
     if (!request->joins && options->operand_count != 1)
-        return report_usage(command, "give one of lifelike, elementary or a file of rules");
+        return report_usage(command, "give one of lifelike, elementary, a rule or a file of rules");
     for (int i = 0; request->joins && i < options->row_count; i++)
         if (options->given[i] && options_find_word(options->rows[i].name, of_join) < 0)
             return report_usage(command, "--join takes no --%s: the parts say what was surveyed",
@@ -153,7 +153,8 @@ int survey_main(int argc, const char **argv) {
     request request = {0};
     cw_survey_options_init(&request.survey, sizeof request.survey);
     options options = {.command = "cellwarp survey",
-                       .synopsis = "[OPTION...] lifelike | elementary | FILE | --join PART...",
+                       .synopsis =
+                           "[OPTION...] lifelike | elementary | RULE | FILE | --join PART...",
                        .examples = "  cellwarp survey elementary -o rules.csv --sheet rules.png\n"
                                    "  cellwarp survey lifelike --size 64x64 -g 256 --soups 4 -o "
                                    "rules.csv --sheet map.png\n"

@@ -9,8 +9,8 @@ typedef struct cw_survey cw_survey;
 
 typedef struct cw_survey_options {
     size_t struct_size;
-    /* "lifelike", "elementary", or a file of rules, where "-" is standard input. Or else NULL, and
-     * a list. The rules may be of any families. */
+    /* "lifelike", "elementary", a rule, or a file of rules, where "-" is standard input. Or else
+     * NULL, and a list. The rules may be of any families. */
     const char *source;
     const char *const *rules;
     size_t rule_count;

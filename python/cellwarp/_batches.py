@@ -76,7 +76,9 @@ def split_shape(
     rank = first.dimensions
     if len(shape) < rank:
         wanted = ("(..., W) for a 1D rule", "(..., H, W)", "(..., D, H, W) for a 3D rule")[rank - 1]
-        raise ValueError(f"cells must be shaped {wanted}, not {shape}")
+        name = first.name.decode()
+        hint = f"; the 1D rule is Rule{name[1:]}" if name[0] == "W" and name[1:].isdigit() else ""
+        raise ValueError(f"cells must be shaped {wanted}, not {shape}{hint}")
     return shape[:-rank], shape[-rank:]
 
 

@@ -53,8 +53,8 @@ def survey(
 ) -> list[Behaviour]:
     """Runs each rule on the same soups, as `cellwarp survey` does.
 
-    `rules` is "lifelike", "elementary", a file of rules, or a list. With an `output`, the same
-    call goes on after an interruption.
+    `rules` is "lifelike", "elementary", a rule, a file of rules, or a list. With an `output`, the
+    same call goes on after an interruption.
     """
     chosen: dict[str, Any]
     if isinstance(rules, Spelt):

@@ -156,6 +156,11 @@ bool rule_only_marks_cells(const char *text, size_t length) {
 static cw_status refuse_unknown(const char *quoted, const spelling *name, cw_error *error) {
     if (!error)
         return CW_ERROR_INPUT;
+    if (strncmp(name->exact, "Table_", 6) == 0 && strspn(name->exact + 6, "0123456789abcdef") == 16)
+        return FAIL(error, CW_ERROR_INPUT,
+                    "unknown rule %s: that is only a label; give the Rule that has this name, or "
+                    "its .rule file",
+                    quoted);
     char nearest[NAMES_LIST_SIZE], folder[PATH_MAX];
     names_list_nearest(name->places, name->spaced, nearest);
     text sought = {0};

@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/array.h"
 #include "base/error.h"
@@ -127,6 +128,13 @@ bool survey_source_is_file(const char *source) {
     return source && strcmp(source, "lifelike") != 0 && strcmp(source, "elementary") != 0;
 }
 
+/* A file comes before a rule of the same name. */
+static bool is_a_rule(const char *source) {
+    rule numbers;
+    return survey_source_is_file(source) && access(source, F_OK) != 0 &&
+           rule_probe(source, rule_length(source), &numbers) == CW_OK;
+}
+
 cw_status survey_jobs_read(const cw_survey_options *options, const survey_plan *plan,
                            progress *progress, survey_jobs *jobs, cw_error *error) {
     const char *source = options->source;
@@ -142,7 +150,7 @@ cw_status survey_jobs_read(const cw_survey_options *options, const survey_plan *
         }
         return CW_OK;
     }
-    if (path_ends_in(source, ".rule"))
+    if (path_ends_in(source, ".rule") || is_a_rule(source))
         return add_text(jobs, plan, &places, source, error);
     if (survey_source_is_file(source))
         return add_file(jobs, plan, places, source, progress, error);

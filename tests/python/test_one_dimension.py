@@ -158,3 +158,8 @@ def test_a_drawing_is_the_space_time_diagram(size):
 def test_patterns_are_refused():
     with pytest.raises(Exception, match="a pattern is 2D, but rule Rule30 is 1D"):
         cellwarp.Pattern("o!", "Rule30")
+
+
+def test_a_line_under_gollys_wolfram_rule_is_pointed_to_the_1d_one():
+    with pytest.raises(ValueError, match="the 1D rule is Rule110"):
+        cellwarp.step(np.ones(9), "W110")

@@ -250,3 +250,8 @@ def test_arc_tasks_follow_their_rules_and_show_what_the_test_needs(family, edges
             cases.append(set(look_up(numbers, neighbourhood, before, edges).flat))
         if "isotropic" not in family:
             assert cases[-1] <= set().union(*cases[:-1])
+
+
+def test_the_label_of_a_table_is_refused_as_such():
+    with pytest.raises(ValueError, match="only a label"):
+        Rule(Rule.from_table(soup(*[3] * 5, states=3)).name)

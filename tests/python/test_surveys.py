@@ -167,3 +167,10 @@ def test_files_and_refusals():
         cellwarp.survey("missing.txt")
     with pytest.raises(ValueError, match="needs one of"):
         cellwarp.survey([])
+
+
+def test_one_rule_needs_no_list_but_a_file_comes_first():
+    assert cellwarp.survey("B3/S23", size=16) == cellwarp.survey(["Life"], size=16)
+    assert "\nRule30," in program("survey", "rule30", "--size", 16)
+    Path("Life").write_text("Rule30\n")
+    assert [row.rule for row in cellwarp.survey("Life", size=16)] == ["Rule30"]
