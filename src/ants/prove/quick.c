@@ -114,16 +114,22 @@ static bool walk_by_moves(quick_ant *ant, uint64_t steps, uint64_t wanted) {
     return true;
 }
 
-/* An L/R ant alternates axes, so both cells to which it may go are loaded before the turn is known,
- * and a step waits for half a load instead of two. `row` is the next one if it goes right or down.
- */
-INLINE bool classic_step(quick_ant *ant, const uint64_t *hashes, cursor *at, uint64_t *hash,
+/* The last step's write, which is not made yet, and the hash with it. */
+typedef struct last_step {
+    uint8_t *cell;
+    uint64_t entry, hash;
+} last_step;
+
+/* An L/R ant alternates axes, so both cells to which it may go are loaded before the turn is known.
+ * Neither is the cell that it came from, so that is written only now, which is twice as fast.
+ * `row` is the next one if it goes right or down. */
+INLINE bool classic_step(quick_ant *ant, const uint64_t *hashes, cursor *at, last_step *last,
                          const ptrdiff_t stride, uint64_t row, uint64_t other_row) {
     cursor to = {at->cell + stride, at->cell[stride], row};
     const cursor other = {at->cell - stride, at->cell[-stride], other_row};
+    *last->cell = (uint8_t)last->entry;
     const uint64_t entry = hashes[at->value];
-    *at->cell = (uint8_t)entry;
-    *hash = 2 * *hash + entry;
+    *last = (last_step){at->cell, entry, 2 * last->hash + entry};
 #ifdef __x86_64__
     /* Compilers make a branch of this, which is a toss of a coin. */
     __asm__("bt %3, %4; cmovc %5, %0; cmovc %6, %1; cmovc %7, %2"
@@ -147,15 +153,17 @@ INLINE bool walk_in_pairs(quick_ant *ant, uint64_t pairs, uint64_t wanted, const
     const uint64_t row = upright ? rule->rights : ~rule->rights, other_row = ~row;
     const uint64_t *hashes = rule->hashes_by_cell;
     cursor at = {ant->cell, *ant->cell, ant->row == forward ? row : other_row};
-    uint64_t hash = ant->hash, left = pairs;
+    last_step last = {at.cell, at.value, ant->hash};
+    uint64_t left = pairs;
     do {
-        if (!classic_step(ant, hashes, &at, &hash, upright ? 1 : QUICK_STRIDE, other_row, row) ||
-            !classic_step(ant, hashes, &at, &hash, upright ? QUICK_STRIDE : 1, row, other_row))
+        if (!classic_step(ant, hashes, &at, &last, upright ? 1 : QUICK_STRIDE, other_row, row) ||
+            !classic_step(ant, hashes, &at, &last, upright ? QUICK_STRIDE : 1, row, other_row))
             return false;
-    } while (--left && hash != wanted);
+    } while (--left && last.hash != wanted);
+    *last.cell = (uint8_t)last.entry;
     at.row = (uint64_t)(at.row == row ? forward : back);
     put_back(ant, &at, 2 * (pairs - left));
-    ant->hash = hash;
+    ant->hash = last.hash;
     return true;
 }
 
