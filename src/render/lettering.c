@@ -1,5 +1,7 @@
 #include "render/lettering.h"
 
+#include <string.h>
+
 #include "base/font.h"
 #include "base/numbers.h"
 
@@ -33,4 +35,17 @@ void lettering_draw(const char *text, int64_t left, int64_t top, int64_t size, u
                 if (font_dot(*text, (int)((x - start) / size), (int)((y - top) / size)))
                     band->pixels[(y - band->top) * width + x] = colour;
     }
+}
+
+void lettering_write(cw_picture *picture, const char *text, int64_t left, int64_t top, int64_t room,
+                     int64_t size, uint8_t colour) {
+    char line[200];
+    *stpncpy(line, text, sizeof line - 1) = '\0';
+    for (char *at = line; *at; at++)
+        if (*at < ' ' || *at > '~')
+            *at = '?';
+    for (size_t length = strlen(line); length > 4 && lettering_width(line, size) > room; length--)
+        memcpy(line + length - 4, "...", 4);
+    lettering_draw(line, left, top, size, colour, picture->width,
+                   &(pixel_band){.pixels = picture->pixels, .lines = picture->height});
 }

@@ -53,20 +53,6 @@ static void fill(cw_picture *picture, int64_t left, int64_t top, int64_t side, u
         memset(picture->pixels + y * picture->width + left, colour, (size_t)side);
 }
 
-/* A text that is too long ends in dots. */
-static void write_line(cw_picture *picture, const char *words, int64_t left, int64_t top,
-                       int64_t room, int64_t size, uint8_t colour) {
-    char line[200];
-    snprintf(line, sizeof line, "%s", words);
-    for (char *at = line; *at; at++)
-        if (*at < ' ' || *at > '~')
-            *at = '?';
-    for (size_t length = strlen(line); length > 4 && lettering_width(line, size) > room; length--)
-        memcpy(line + length - 4, "...", 4);
-    lettering_draw(line, left, top, size, colour, picture->width,
-                   &(pixel_band){.pixels = picture->pixels, .lines = picture->height});
-}
-
 static cw_status draw_world(cw_picture *picture, cw_world *world, int64_t left, int64_t top,
                             uint8_t colour, cw_error *error) {
     cw_census census;
@@ -93,11 +79,11 @@ static cw_status draw_kind(cw_picture *picture, const cw_search *search, const t
                            int64_t left, int64_t top, cw_error *error) {
     char words[SOUP_MAX_ROOT + 32];
     fill(picture, left, top, TILE, PANEL);
-    write_line(picture, cw_known_name(search->rule, kind->code) ?: kind->code, left, top + TILE + 6,
-               TILE, 1, INK);
+    lettering_write(picture, cw_known_name(search->rule, kind->code) ?: kind->code, left,
+                    top + TILE + 6, TILE, 1, INK);
     snprintf(words, sizeof words, "%" PRIu64 " found, in soup %" PRIu64 "%s", kind->count,
              *kind->soups, kind->soup_count > 1 ? " ..." : "");
-    write_line(picture, words, left, top + TILE + 6 + LINE, TILE, 1, FAINT_INK);
+    lettering_write(picture, words, left, top + TILE + 6 + LINE, TILE, 1, FAINT_INK);
 
     const bool has_cells = *kind->code == 'x';
     cw_world_options options;
@@ -129,7 +115,7 @@ cw_status census_write_sheet(const cw_search *search, output_file *file, cw_erro
         snprintf(title, sizeof title, "The rarest of %zu kinds in %" PRIu64 " soups: %.60s, %s, %s",
                  search->kind_count, search->soups, search->rule, search->source.symmetry.name,
                  search->source.root);
-        write_line(&picture, title, GAP, GAP, picture.width - GAP - GAP, 2, INK);
+        lettering_write(&picture, title, GAP, GAP, picture.width - GAP - GAP, 2, INK);
         memcpy(kinds, search->sorted, search->kind_count * sizeof *kinds);
         qsort(kinds, search->kind_count, sizeof *kinds, compare_rarity);
     }

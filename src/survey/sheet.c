@@ -55,20 +55,6 @@ static double value_of(const survey_row *row, int column) {
     return (double)row->values[column] / MEASURE_ONE;
 }
 
-/* A text that is too long ends in dots. */
-static void write_line(cw_picture *picture, const char *words, int64_t left, int64_t top,
-                       int64_t room, int64_t size, uint8_t colour) {
-    char line[128];
-    *stpncpy(line, words, sizeof line - 1) = '\0';
-    for (char *at = line; *at; at++)
-        if (*at < ' ' || *at > '~')
-            *at = '?';
-    for (size_t length = strlen(line); length > 4 && lettering_width(line, size) > room; length--)
-        memcpy(line + length - 4, "...", 4);
-    lettering_draw(line, left, top, size, colour, picture->width,
-                   &(pixel_band){.pixels = picture->pixels, .lines = picture->height});
-}
-
 static bool poll_whole(void *whole, const cw_progress *part) {
     (void)part;
     return progress_poll(whole, NULL) == CW_OK;
@@ -138,8 +124,8 @@ static cw_status draw_contact_sheet(cw_picture *picture, const cw_survey *survey
         char words[64];
         snprintf(words, sizeof words, "comp %.0f%% dam %.0f%%",
                  100 * value_of(row, SURVEY_COMPRESSION), 100 * value_of(row, SURVEY_DAMAGE));
-        write_line(picture, row->rule, left, top + TILE + 4, TILE, 1, INK);
-        write_line(picture, words, left, top + TILE + 4 + LINE, TILE, 1, FAINT_INK);
+        lettering_write(picture, row->rule, left, top + TILE + 4, TILE, 1, INK);
+        lettering_write(picture, words, left, top + TILE + 4 + LINE, TILE, 1, FAINT_INK);
         TRY(progress_report(progress, (double)i, error));
     }
     return CW_OK;
@@ -150,8 +136,8 @@ static uint8_t *begin_panel(cw_picture *picture, int64_t index, const char *titl
                             const char *remark) {
     const int64_t left = GAP + index % 3 * (PANEL + GAP);
     const int64_t top = GAP + index / 3 * (HEADING + PANEL + GAP);
-    write_line(picture, title, left, top - 2, PANEL, 2, INK);
-    write_line(picture, remark, left, top + HEADING - LINE + 1, PANEL, 1, FAINT_INK);
+    lettering_write(picture, title, left, top - 2, PANEL, 2, INK);
+    lettering_write(picture, remark, left, top + HEADING - LINE + 1, PANEL, 1, FAINT_INK);
     return picture->pixels + (top + HEADING) * picture->width + left;
 }
 
