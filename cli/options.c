@@ -1,6 +1,7 @@
 #include "options.h"
 
 #include <assert.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -65,6 +66,13 @@ static bool read_fraction(const char *text, void *value) {
     return fraction >= 0 && fraction <= 1;
 }
 
+static bool read_seconds(const char *text, void *value) {
+    char *end;
+    double seconds = *(double *)value = strtod(text, &end);
+    return end != text && !*end && isfinite(seconds) && seconds >= 0;
+}
+
+const option_type option_seconds = {read_seconds, "a number of seconds, such as 600 or 0.5"};
 const option_type option_flag = {read_flag, NULL};
 const option_type option_text = {read_text, "some text"};
 const option_type option_path = {read_text, "a file's name"};

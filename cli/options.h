@@ -23,6 +23,7 @@ extern const option_type option_text;      /* const char * */
 extern const option_type option_count;     /* uint64_t */
 extern const option_type option_big_count; /* big_count, of base/counts.h */
 extern const option_type option_fraction;  /* double, from 0 to 1; also as a percentage */
+extern const option_type option_seconds;   /* double, 0 or more */
 /* Of any other option that is given twice the later one holds, but a file must not be dropped. */
 extern const option_type option_path;  /* const char *; a second name is refused */
 extern const option_type option_paths; /* path_list, which lasts until options_free */

@@ -1,7 +1,6 @@
 /* cellwarp run: load or draw a world, step it, save it, and say what became of it. */
 #include <inttypes.h>
 #include <limits.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -140,14 +139,7 @@ static int check_usage(const options *options, start_options *given, recorded_ru
        ?: outputs_check_apart(options, &run->outputs, generations->digits, others, sizeof others / sizeof *others);
 }
 
-static bool read_seconds(const char *text, void *value) {
-    char *end;
-    double seconds = *(double *)value = strtod(text, &end);
-    return end != text && !*end && isfinite(seconds) && seconds >= 0;
-}
-
 int run_main(int argc, const char **argv) {
-    static const option_type seconds = {read_seconds, "a number of seconds, such as 600 or 0.5"};
     recorded_run run = {.checkpoint_seconds = -1};
     start_options start = {0};
     bool json = false, follows = false, shows_whole = false;
@@ -179,7 +171,7 @@ int run_main(int argc, const char **argv) {
         {"checkpoint", 0, "FILE", &option_path, (void *)&run.checkpoint,
          "keep the run's state, frames and rows here, also on Ctrl-C or SIGTERM; the same command "
          "goes on from it"},
-        {"checkpoint-every", 0, "SECONDS", &seconds, &run.checkpoint_seconds,
+        {"checkpoint-every", 0, "SECONDS", &option_seconds, &run.checkpoint_seconds,
          "time from one checkpoint to the next (default: 300)"},
         {0},
     };

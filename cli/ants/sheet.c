@@ -119,6 +119,9 @@ int ants_sheet_main(int argc, const char **argv) {
         {0},
     };
     options_add(&options, rows);
+    job_add_lattice_option(&options, &request.choice.lattice);
+    options_reword(&options, "lattice",
+                   "for rows that name none: square (the default), hex or triangular");
     job_add_noise_options(&options, &request.sheet.turn_noise, &request.sheet.noise_seed);
     ant_start_add_compute_options(&options, &request.compute);
 

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/numbers.h"
 #include "render/layout.h"
+#include "render/tiling.h"
 
 enum {
     MAX_SCALE = 16,
@@ -19,13 +20,22 @@ static cw_box pixels_of(const camera *camera) {
     return canvas_measure(camera->columns, camera->rows, camera->braille);
 }
 
+/* The spots that fit at a scale of 1. */
+static cw_box room_of(const camera *camera) {
+    const tiling_point pitch = tiling_pitch(camera->lattice);
+    cw_box room = pixels_of(camera);
+    room.width = (int64_t)ceil((double)room.width / pitch.x);
+    room.height = (int64_t)ceil((double)room.height / pitch.y);
+    return room;
+}
+
 static bool camera_shows_voxels(const camera *camera) {
     return camera->solid && !camera->sliced;
 }
 
-/* Half a cell's shift from row to row needs cells of two pixels. */
+/* Half a cell's shift from row to row needs cells of two pixels, but for an ant's hexagons. */
 static bool is_sheared(const camera *camera) {
-    return camera->hexagonal && camera->scale > 1;
+    return camera->hexagonal && (camera->scale > 1 || camera->lattice);
 }
 
 static int64_t spot_of(int64_t cell, int zoom) {
@@ -78,7 +88,7 @@ static bool has_not_grown(int64_t side, int64_t first, double room) {
 }
 
 bool camera_catch_up(camera *camera, const cw_box *cells, const cw_box *first) {
-    const cw_box pixels = pixels_of(camera);
+    const cw_box pixels = room_of(camera);
     const double cells_a_pixel = ldexp(1.0 / camera->scale, camera->zoom);
     if (!has_not_grown(cells->width, first->width, (double)pixels.width * cells_a_pixel) ||
         !has_not_grown(cells->height, first->height, (double)pixels.height * cells_a_pixel))
@@ -107,7 +117,7 @@ cw_view camera_view(const camera *camera, const simulation_facts *facts) {
         keep_middle(&box->z, &box->depth, MAX_VOXELS_ACROSS / camera->scale);
         return view;
     }
-    cw_box pixels = pixels_of(camera);
+    cw_box pixels = room_of(camera);
     box->height = ceil_div(pixels.height, camera->scale);
     box->width = ceil_div(pixels.width, camera->scale) + (is_sheared(camera) ? box->height / 2 : 0);
     box->depth = 1;
@@ -136,7 +146,7 @@ static cw_style style_of(const camera *camera, bool has_activity) {
     if (has_activity || camera->palette != CW_PALETTE_ACTIVITY)
         style.palette = camera->palette;
     style.scale = camera->scale;
-    style.upright = !is_sheared(camera) && !camera_shows_voxels(camera);
+    style.upright = !camera->lattice && !is_sheared(camera) && !camera_shows_voxels(camera);
     return style;
 }
 
@@ -198,7 +208,7 @@ cw_status camera_fit(camera *camera, const simulation *simulation, const cw_box 
     if (camera_shows_voxels(camera))
         return fit_voxels(camera, &facts, error);
 
-    cw_box pixels = pixels_of(camera);
+    cw_box pixels = room_of(camera);
     int64_t width = MAX(2, pixels.width), height = pixels.height;
     cw_view view;
     cw_view_init(&view, sizeof view);

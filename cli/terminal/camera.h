@@ -9,6 +9,7 @@ typedef struct camera {
     int columns, rows;
     bool braille;
     cw_palette palette;
+    cw_ant_lattice lattice;
     bool hexagonal, solid; /* of the simulation; solid is 3D */
     bool sliced;           /* in 3D, one layer in place of voxels */
     int64_t layer;

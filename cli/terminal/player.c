@@ -292,7 +292,8 @@ static cw_status show_first_frame(player *player, cw_error *error) {
     cw_view_init(&nothing, sizeof nothing);
     TRY(player->simulation->step_to_frame(player->simulation->self, 0, &nothing, &frame, error));
     player->states = frame->states;
-    camera->hexagonal = frame->hexagonal;
+    camera->lattice = frame->lattice;
+    camera->hexagonal = frame->hexagonal || frame->lattice == CW_ANT_HEX;
     camera->solid = frame->dimensions == 3;
     describe(player);
     TRY(fit_as_at_first(player, error));

@@ -3,6 +3,7 @@
 #ifndef CELLWARP_CELLWARP_H
 #define CELLWARP_CELLWARP_H
 
+#include <cellwarp/ant_files.h>
 #include <cellwarp/ant_probe.h>
 #include <cellwarp/ant_proofs.h>
 #include <cellwarp/ant_world.h>

@@ -2,6 +2,7 @@
 #ifndef CELLWARP_FRAMES_H
 #define CELLWARP_FRAMES_H
 
+#include <cellwarp/ants.h>
 #include <cellwarp/world.h>
 
 /* What a frame shows. Frames never depend on the engine, device or threads. */
@@ -60,6 +61,7 @@ typedef struct cw_frame {
     cw_box live_background;
     /* The rule's own red, green and blue for each state; NULL if it has none. */
     const uint8_t (*colours)[3];
+    cw_ant_lattice lattice; /* of a world of ants */
 } cw_frame;
 
 /* Writes the true states of a frame at zoom 0, a byte per cell, x running fastest. */

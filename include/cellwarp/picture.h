@@ -26,7 +26,8 @@ typedef struct cw_style {
     /* Pixels along a spot's side; 1 by default. 0 chooses, from the box alone, a scale of at most
      * 32 that makes the picture about 800 pixels a side. Voxels round an odd scale up. */
     int scale;
-    /* A pixel square for each spot, in rows and columns: hexagonal rules are not sheared. A 3D
+    /* A pixel square for each spot, in rows and columns: hexagonal rules are not sheared, and
+     * the hexagons and triangles of ants lose their shapes. A 3D
      * frame is drawn this way if it is one layer deep, and otherwise as shaded voxels. */
     bool upright;
     /* "dark", "light", "blue", "green" or "amber"; or colours for the states from 0 on, as

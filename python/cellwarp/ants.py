@@ -18,6 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _capi as c
+from ._ant_world import Ant, World
 from ._library import Handle, call, integer, make, texts
 from ._options import device_fields
 
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
 
     _Records = np.recarray[Any, Any]
 
-__all__ = ["Options", "probe", "prove", "rules", "sweep"]
+__all__ = ["Ant", "Options", "World", "probe", "prove", "rules", "sweep"]
 
 _Rules = Union[str, Iterable[str]]
 _POINTERS = (c_char_p, _Pointer)

@@ -14,6 +14,8 @@
 #include "base/numbers.h"
 #include "base/pool.h"
 #include "render/colours.h"
+#include "render/spots.h"
+#include "render/tiling.h"
 
 enum {
     GAP = 8,
@@ -131,7 +133,8 @@ static void paste_middle(const sheet_page *page, uint8_t *corner, const cw_pictu
     uint8_t nearest[COUNT_OF(drawn->colours)] = {0};
     for (int i = 0; i < drawn->colour_count; i++)
         nearest[i] = nearest_colour(page, drawn->colours[i]);
-    const uint8_t *from = drawn->pixels + (drawn->width - page->tile) / 2 * (drawn->width + 1);
+    const uint8_t *from = drawn->pixels + (drawn->height - page->tile) / 2 * drawn->width +
+                          (drawn->width - page->tile) / 2;
     for (int64_t y = 0; y < page->tile; y++)
         for (int64_t x = 0; x < page->tile; x++)
             corner[y * page->picture->width + x] = nearest[from[y * drawn->width + x]];
@@ -152,13 +155,60 @@ static cw_status fit_tile(const cw_ant_world *world, int64_t tile, cw_view *view
     return CW_OK;
 }
 
+/* The least and the greatest x and y of the painted spots and the ant, at a scale of 1. */
+static void find_painted(const cw_frame *frame, tiling_point *least, tiling_point *most) {
+    const cw_box *box = &frame->box;
+    const int zoom = MIN(frame->zoom, 63);
+    *least = *most = tiling_centre(frame, 1, (frame->ants->x >> zoom) - box->x,
+                                   (frame->ants->y >> zoom) - box->y);
+    for (int64_t y = 0; y < box->height; y++)
+        for (int64_t x = 0; x < box->width; x++)
+            if (frame->zoom ? spot_density(frame, x, y) > 0 : spot_state(frame, x, y) > 0) {
+                const tiling_point at = tiling_centre(frame, 1, x, y);
+                *least = (tiling_point){fmin(least->x, at.x), fmin(least->y, at.y)};
+                *most = (tiling_point){fmax(most->x, at.x), fmax(most->y, at.y)};
+            }
+}
+
+/* A box of hexagons leans, and its corners are mostly empty, so this goes by the cells. */
+static cw_status fit_tiling(cw_ant_world *world, int64_t tile, cw_view *view, cw_style *style,
+                            cw_error *error) {
+    const cw_frame *frame;
+    tiling_point least, most;
+    cw_view_init(view, sizeof *view);
+    cw_style_init(style, sizeof *style);
+    style->scale = 0;
+    for (int64_t spots = tile + tile / 4; !style->scale; spots -= spots / 4) {
+        TRY(cw_ant_world_fit_view(world, spots, spots, view, error));
+        TRY(cw_ant_world_step_to_frame(world, 0, view, &frame, error));
+        find_painted(frame, &least, &most);
+        const double side = fmax(most.x - least.x, most.y - least.y) + 2;
+        style->scale = (int)fmin((double)tile * 15 / 16 / side, MAX_SCALE);
+    }
+    const tiling_spot middle =
+        tiling_find(frame, 1, (int64_t)((least.x + most.x) / 2), (int64_t)((least.y + most.y) / 2));
+    const tiling_point pitch = tiling_pitch(frame->lattice);
+    const double half = (double)tile / 2 / style->scale;
+    const int64_t down = (int64_t)(half / pitch.y) + 1;
+    const int64_t across =
+        (int64_t)(half / pitch.x) + 2 + (frame->lattice == CW_ANT_HEX ? down / 2 : 0);
+    view->box = (cw_box){view->box.x + middle.x - across,
+                         view->box.y + middle.y - down,
+                         0,
+                         2 * across + 1,
+                         2 * down + 1,
+                         1};
+    return CW_OK;
+}
+
 static cw_status draw_world(const sheet_page *page, int64_t index, const sheet_row *row,
                             cw_ant_world *world, cw_error *error) {
     cw_view view;
     cw_style style;
     const cw_frame *frame;
     cw_picture *drawn = NULL;
-    TRY(fit_tile(world, page->tile, &view, &style, error));
+    TRY(row->job.lattice ? fit_tiling(world, page->tile, &view, &style, error)
+                         : fit_tile(world, page->tile, &view, &style, error));
     TRY(cw_ant_world_step_to_frame(world, 0, &view, &frame, error));
     TRY(cw_frame_draw(frame, &style, &drawn, error));
     int64_t left = GAP + index % page->columns * (page->tile + GAP);
@@ -227,7 +277,11 @@ cw_status ant_sheet_draw(const ant_sheet *sheet, cw_picture *picture, cw_error *
     sheet_page page = {sheet, picture, .tile = sheet->tile};
     TRY(open_page(&page, memory, error));
     const uint64_t paper = (uint64_t)(picture->width * picture->height);
-    const uint64_t drawing = (uint64_t)((page.tile + MAX_SCALE) * (page.tile + MAX_SCALE));
+    uint64_t drawing = (uint64_t)((page.tile + MAX_SCALE) * (page.tile + MAX_SCALE));
+    bool has_hexagons = false;
+    for (size_t i = 0; i < sheet->count; i++)
+        has_hexagons |= sheet->rows[i].job.lattice == CW_ANT_HEX;
+    drawing *= has_hexagons ? 3 : 1; /* the tile is cut from a parallelogram */
     TRY(memory_check("the sheet", (double)(paper + 2 * drawing), "this machine", UINT64_MAX, memory,
                      error));
     pool *pool;

@@ -29,6 +29,7 @@ typedef struct pattern_header {
     pattern_settings settings;
     const pattern_notes *notes; /* whole once the cells have been read */
     const char *tables;         /* as in rule/blocks.h; whole after pattern_seek_tables */
+    const char *ants; /* the lines of a saved board of ants, without their mark; or NULL */
 } pattern_header;
 
 /* True for the likes of "xq4_153", which pattern_open_bytes reads. */
@@ -69,6 +70,7 @@ typedef struct pattern_file {
     pattern_settings settings;
     const pattern_notes *notes; /* may be NULL */
     const char *tables;         /* as in rule/blocks.h: the rule's, then the regions' */
+    const char *ants;           /* as in pattern_header */
     pattern cells;
     cw_box bounds; /* pattern_write fills in these two */
     uint64_t population;

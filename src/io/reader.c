@@ -37,7 +37,8 @@ static cw_status read_header(pattern_reader *reader, cw_error *error) {
                          .world = heading->world,
                          .settings = heading->settings,
                          .notes = &reader->notes,
-                         .tables = heading->tables.characters};
+                         .tables = heading->tables.characters,
+                         .ants = heading->ants.characters};
     return CW_OK;
 }
 
@@ -76,6 +77,7 @@ void pattern_close(pattern_reader *reader) {
     for (int i = 0; i < CW_MAX_REGIONS; i++)
         free(reader->heading.region_rules[i]);
     free(reader->heading.tables.characters);
+    free(reader->heading.ants.characters);
     free(reader);
 }
 

@@ -68,6 +68,7 @@ typedef struct frame_file {
 
     /* The caller may set these before framing.h is asked. */
     bool is_composed; /* it is for the eye, and gets a margin and a grid unless told otherwise */
+    cw_ant_lattice lattice;
     track track;
     uint64_t every; /* generations from frame to frame, if there is a track */
 

@@ -211,7 +211,8 @@ static cw_status measure(cw_world *world, const frame_file *file, picture_layout
     if (world)
         return cw_world_measure_picture(world, view, &file->style, &layout->width, &layout->height,
                                         error);
-    const cw_frame flat = {.box = view->box, .zoom = view->zoom, .dimensions = 2};
+    const cw_frame flat = {
+        .box = view->box, .zoom = view->zoom, .dimensions = 2, .lattice = file->lattice};
     return layout_plan(&flat, view->activity, &file->style, layout, error);
 }
 
@@ -235,7 +236,7 @@ static cw_status settle_scale(cw_world *world, frame_file *file, cw_error *error
     TRY(measure(world, file, &layout, error));
     if (box->depth > 1 || file->display->scale)
         return CW_OK;
-    int scale = (int)(layout.height / (file->diagram.rows ?: box->height));
+    int scale = (int)(world ? layout.height / (file->diagram.rows ?: box->height) : layout.scale);
     /* A video's pixels share a colour in pairs, so an even scale keeps the cells sharp. */
     if (file->format == FRAMES_VIDEO && MAX(layout.width, layout.height) <= CW_PICTURE_SPOTS_2D / 2)
         scale = (int)round_up(scale, 2);

@@ -26,7 +26,7 @@ cw_status area_add_tracked(area *area, const cw_census *stats, const track *trac
 cw_status display_check(const display_options *display, cw_world *world, cw_error *error);
 
 /* Sets the file's view and style, or refuses what would be too large. It reads no cells.
- * A NULL world is a plane of square cells, such as an ant's. */
+ * A NULL world is an ant's plane, of the file's lattice. */
 cw_status framing_choose(cw_world *world, area area, frame_file *file, cw_error *error);
 
 /* Whether the options or the world's size give the area, so that it is known before the run. */

@@ -1,5 +1,5 @@
 /* The public way to a recorded run. */
-#include <cellwarp/record.h>
+#include "record/world_record.h"
 
 #include <string.h>
 
@@ -49,7 +49,7 @@ static cw_status read_counts(const cw_record_options *options, recorded_run *run
     return CW_OK;
 }
 
-static display_options display_of(const cw_record_options *options) {
+display_options record_options_display(const cw_record_options *options) {
     const cw_box *view = &options->view;
     return (display_options){
         .view = {view->x, view->y, 0, view->width, view->height, 0},
@@ -67,17 +67,22 @@ static display_options display_of(const cw_record_options *options) {
     };
 }
 
+cw_status record_options_read(const cw_record_options *given, cw_record_options *options,
+                              cw_error *error) {
+    cw_record_options_init(options, sizeof *options);
+    return sized_read(options, given, error) ?: check_options(options, error);
+}
+
 cw_status cw_world_record(cw_world *world, const cw_record_options *given, cw_error *error) {
     cw_record_options options;
-    cw_record_options_init(&options, sizeof options);
-    TRY(sized_read(&options, given, error) ?: check_options(&options, error));
+    TRY(record_options_read(given, &options, error));
     cancel_token never = {0};
     recorded_run run = {
         .replay.start.original = world,
         .outputs = {.finals = {&options.picture, options.picture != NULL},
                     .frames = options.frames,
                     .stats = options.stats,
-                    .display = display_of(&options),
+                    .display = record_options_display(&options),
                     .cancel = &never},
     };
     TRY(read_counts(&options, &run, error));

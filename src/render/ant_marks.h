@@ -5,7 +5,7 @@
 #include "render/draw.h"
 
 /* Draws in the picture's last colour. */
-void ant_marks_draw(const cw_frame *frame, int64_t scale, const cw_picture *picture,
+void ant_marks_draw(const cw_frame *frame, const picture_layout *layout, const cw_picture *picture,
                     const pixel_band *band);
 
 #endif

@@ -11,6 +11,7 @@
 #include "render/colours.h"
 #include "render/lettering.h"
 #include "render/spots.h"
+#include "render/tiling.h"
 #include "render/voxels.h"
 
 enum {
@@ -82,6 +83,28 @@ static void draw_flat(const cw_frame *frame, const picture_layout *layout, uint8
     }
 }
 
+static bool is_under(const cw_frame *frame, int64_t scale, int64_t x, int64_t y, tiling_spot spot) {
+    const tiling_spot found = tiling_find(frame, scale, x, y);
+    return found.x == spot.x && found.y == spot.y;
+}
+
+static void draw_tiling(const cw_frame *frame, const picture_layout *layout, uint8_t grid_colour,
+                        const pixel_band *band) {
+    const int64_t end = MIN(band->top + band->lines, layout->height - layout->counter_lines);
+    for (int64_t y = band->top; y < end; y++)
+        for (int64_t x = 0; x < layout->width; x++) {
+            const tiling_spot spot = tiling_find(frame, layout->scale, x, y);
+            if (spot.x < 0 || spot.x >= frame->box.width || spot.y < 0 ||
+                spot.y >= frame->box.height)
+                continue;
+            const bool is_line = layout->grid && !(is_under(frame, layout->scale, x + 1, y, spot) &&
+                                                   is_under(frame, layout->scale, x, y + 1, spot));
+            band->pixels[(y - band->top) * layout->width + x] =
+                is_line ? grid_colour
+                        : (uint8_t)colour_of_spot(frame, layout->colouring, spot.x, spot.y);
+        }
+}
+
 /* Where there is no room, the word goes, and then the last digits. */
 static void draw_counter(const char *generation, const picture_layout *layout,
                          const cw_picture *picture, const pixel_band *band) {
@@ -112,8 +135,9 @@ void draw_band(const cw_frame *frame, const picture_layout *layout, const cw_pic
     if (layout->voxels)
         voxels_draw(frame, layout, band->pixels);
     else
-        draw_flat(frame, layout, layout->grid ? colours_of_lines(picture) : 0, band);
-    ant_marks_draw(frame, layout->scale, picture, band);
+        (layout->lattice ? draw_tiling : draw_flat)(
+            frame, layout, layout->grid ? colours_of_lines(picture) : 0, band);
+    ant_marks_draw(frame, layout, picture, band);
     if (layout->counter_lines)
         draw_counter(frame->generation_text ?: "0", layout, picture, band);
 }

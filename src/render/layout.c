@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/numbers.h"
 #include "base/sized.h"
+#include "render/tiling.h"
 
 enum {
     COMFORTABLE_SIDE = 800,
@@ -24,8 +25,8 @@ static cw_status choose_colouring(const cw_frame *frame, bool has_activity, cw_p
     if ((unsigned)palette > CW_PALETTE_ACTIVITY)
         return FAIL(error, CW_ERROR_ARGUMENT, "there is no palette number %d", (int)palette);
     if (frame->ant_count && (palette == CW_PALETTE_AUTO || palette == CW_PALETTE_STATES))
-        *chosen = frame->zoom > 0 ? COLOURING_MEAN_TRAIL : COLOURING_TRAIL;
-    else if (frame->zoom > 0)
+        *chosen = frame->zoom > 0 || frame->mean_states ? COLOURING_MEAN_TRAIL : COLOURING_TRAIL;
+    else if (frame->zoom > 0 || frame->mean_states)
         *chosen = COLOURING_DENSITY;
     else if (palette == CW_PALETTE_ACTIVITY)
         *chosen = COLOURING_ACTIVITY;
@@ -74,6 +75,18 @@ static cw_status size_flat(const cw_box *box, double scale, picture_layout *layo
     return CW_OK;
 }
 
+static cw_status size_tiling(const cw_box *box, double scale, picture_layout *layout,
+                             cw_error *error) {
+    const tiling_point size = tiling_size(layout->lattice, box);
+    if (scale == 0)
+        scale = comfortable_scale(fmax(size.x, size.y), MAX_CHOSEN_SCALE);
+    TRY(check_size(ceil(size.x * scale), ceil(size.y * scale), error));
+    layout->scale = (int64_t)scale;
+    layout->width = (int64_t)ceil(size.x * scale);
+    layout->height = (int64_t)ceil(size.y * scale);
+    return CW_OK;
+}
+
 static cw_status size_voxels(const cw_box *box, double scale, picture_layout *layout,
                              cw_error *error) {
     const double run_per_rise = 1.75; /* close to the square root of 3 */
@@ -103,6 +116,7 @@ cw_status layout_plan(const cw_frame *frame, bool has_activity, const cw_style *
 
     *layout = (picture_layout){
         .sheared = frame->hexagonal && !style.upright,
+        .lattice = style.upright ? CW_ANT_SQUARE : frame->lattice,
         .voxels = frame->dimensions == 3 && box->depth > 1,
         .in_rule_colours = frame->colours && style.palette == CW_PALETTE_AUTO,
     };
@@ -110,7 +124,9 @@ cw_status layout_plan(const cw_frame *frame, bool has_activity, const cw_style *
     TRY(scheme_read(style.colours, &layout->scheme, error));
     if (style.colours && style.palette == CW_PALETTE_ACTIVITY)
         return FAIL(error, CW_ERROR_ARGUMENT, "the activity palette has colours of its own");
-    TRY((layout->voxels ? size_voxels : size_flat)(box, style.scale, layout, error));
+    TRY((layout->voxels    ? size_voxels
+         : layout->lattice ? size_tiling
+                           : size_flat)(box, style.scale, layout, error));
     layout->grid = style.grid && frame->zoom == 0 && layout->scale >= LEAST_GRID_SCALE;
     if (style.counter) {
         layout->counter_dot = layout->width < 220 ? 1 : MAX(2, layout->width / 500);

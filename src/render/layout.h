@@ -19,8 +19,9 @@ typedef struct picture_layout {
     int64_t width, height;
     colouring colouring;
     bool sheared, voxels;
-    bool in_rule_colours; /* of its states or densities */
-    int64_t scale;        /* of a flat picture */
+    cw_ant_lattice lattice; /* tiling.h places all but squares */
+    bool in_rule_colours;   /* of its states or densities */
+    int64_t scale;          /* of a flat picture */
     /* Of voxels: a step along x or y goes `run` pixels sideways and `rise` down, and a step along z
      * twice `rise` up. */
     int64_t run, rise;
@@ -30,8 +31,8 @@ typedef struct picture_layout {
     int64_t shift_x, shift_y;           /* pixels of the frame that lie left of and above it */
 } picture_layout;
 
-/* Reads the frame's box, zoom, states, dimensions, ant count, colours and `hexagonal`. `style` may
- * be NULL. */
+/* Reads the frame's box, zoom, states, dimensions, ant count, colours, lattice and `hexagonal`.
+ * `style` may be NULL. */
 cw_status layout_plan(const cw_frame *frame, bool has_activity, const cw_style *style,
                       picture_layout *layout, cw_error *error);
 

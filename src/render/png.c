@@ -45,7 +45,9 @@ static void leave_flush_to_commit(png_structp png) {
 static int64_t end_of_part(const png_output *output) {
     const picture_layout *layout = output->layout;
     const int64_t end = (output->band.first_row + output->part->box.height) * layout->scale;
-    return layout->voxels || end == layout->height - layout->counter_lines ? layout->height : end;
+    return layout->voxels || layout->lattice || end == layout->height - layout->counter_lines
+               ? layout->height
+               : end;
 }
 
 static void draw_next_band(png_structp png, png_output *output, const cw_picture *picture) {

@@ -10,7 +10,14 @@ from helpers import ROOT, program, python
 
 PAGES = "".join(
     (ROOT / "docs" / name).read_text()
-    for name in ("python.md", "training.md", "one-dimension.md", "own-rules.md", "random-rules.md")
+    for name in (
+        "python.md",
+        "training.md",
+        "one-dimension.md",
+        "own-rules.md",
+        "random-rules.md",
+        "ant-boards.md",
+    )
 )
 BLOCKS = re.findall(r"^```pycon\n(.*?)^```", PAGES, re.M | re.S)
 

@@ -64,7 +64,7 @@ static int read_row(const job_file *file, sheet_row *row) {
 
 static bool is_same_job(const cw_ant_job *a, const listed_job *b) {
     return a->rule && strcmp(a->rule, b->rule) == 0 && a->seeded == b->seeded &&
-           a->seed == b->seed && a->patch == b->patch;
+           a->seed == b->seed && a->lattice == b->lattice && a->patch == b->patch;
 }
 
 static int keep_job(cw_ant_job *kept, const listed_job *job) {
@@ -91,6 +91,8 @@ int sheet_rows_read(ant_sheet *sheet, const char *path, const sheet_choice *choi
     cw_ant_job before = {0};
     uint64_t number = 0, chosen = 0;
     int status = job_file_open(path, &file);
+    if (status == EXIT_DONE)
+        job_file_assume_lattice(file, choice->lattice);
     while (status == EXIT_DONE && job_file_next(file, &job, &status)) {
         sheet_row row = {.line = job.line};
         if ((status = read_row(file, &row)) != EXIT_DONE ||

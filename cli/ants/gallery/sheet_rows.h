@@ -9,8 +9,9 @@ enum {
 };
 
 typedef struct sheet_choice {
-    const char *outcome;  /* NULL for any */
-    uint64_t first, last; /* among the rows with that outcome, from 1 */
+    const char *outcome;    /* NULL for any */
+    uint64_t first, last;   /* among the rows with that outcome, from 1 */
+    cw_ant_lattice lattice; /* of rows that name none */
 } sheet_choice;
 
 /* Sets the rows and their count. Returns an exit status. Call sheet_rows_free either way. */

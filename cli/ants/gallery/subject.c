@@ -9,7 +9,7 @@ static cw_status step_ants(void *self, double generations, const cw_view *view,
                            const cw_frame **frame, cw_error *error) {
     ant_walk *walk = self;
     uint64_t steps = (uint64_t)generations, now = ant_world_info(walk->world).steps;
-    uint64_t goal = walk->start.job.max_steps;
+    uint64_t goal = walk->first_step + walk->steps;
     if (now < goal && steps > goal - now)
         steps = goal - now;
     cw_view without_activity = *view;
@@ -20,8 +20,8 @@ static cw_status step_ants(void *self, double generations, const cw_view *view,
 static void describe_ants(void *self, simulation_facts *facts) {
     const ant_walk *walk = self;
     cw_ant_world_info info = ant_world_info(walk->world);
-    *facts = (simulation_facts){.arrived = info.steps == walk->start.job.max_steps,
-                                .stepped = (double)info.steps,
+    *facts = (simulation_facts){.arrived = info.steps == walk->first_step + walk->steps,
+                                .stepped = (double)(info.steps - walk->first_step),
                                 .step_seconds = info.step_seconds,
                                 .extension = ".png"};
     snprintf(facts->rule, sizeof facts->rule, "%s", info.rule);
@@ -47,7 +47,7 @@ static cw_status reseed_ants(void *self, char *notice, size_t size, cw_error *er
 }
 
 static cw_status save_ants(void *self, const char *path, cw_error *error) {
-    return ant_walk_save(self, path, &(display_options){0}, error);
+    return ant_walk_save(self, CW_ANT_COLOURS, path, &(display_options){0}, error);
 }
 
 simulation ant_walk_simulation(ant_walk *walk) {

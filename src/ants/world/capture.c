@@ -248,6 +248,7 @@ static void take(cw_ant_world *world, const cw_view *view) {
         .planes = planes_of(world),
         .ants = world->ants,
         .ant_count = world->ant_count,
+        .lattice = world->job.rule.lattice,
     };
     if (view->census || view->zoom >= BOARD_TILE_BITS)
         count_board(world, &capture->census);

@@ -73,6 +73,7 @@ void cw_ant_world_free(cw_ant_world *world) {
     free(world->capture.spots);
     free(world->ants);
     free((void *)world->tiles);
+    free(world->notes);
     free(world);
 }
 

@@ -68,6 +68,7 @@ struct cw_ant_world {
     period_watch watch;
     ant_highway highway;
 
+    struct pattern_notes *notes; /* of the file that it came from; may be NULL */
     ant_capture capture;
     progress progress;
     double step_seconds;

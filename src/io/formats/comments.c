@@ -5,6 +5,10 @@
 #include "io/chance.h"
 #include "io/formats/scan.h"
 
+enum {
+    MAX_ANTS_TEXT = 64 << 20
+};
+
 /* The comments that say where the cells are, or what they are, go stale. */
 static bool is_for_readers(const char *text) {
     const char *version = after_word(after_blanks(text + 1), "Life");
@@ -92,11 +96,25 @@ static bool read_table_line(const char *text, const char *end, heading *heading)
     return true;
 }
 
+const char *comment_about_ants(const char *note) {
+    return after_word(after_blanks(note), ANTS_WORD);
+}
+
+static cw_status keep_ants(const char *text, const char *end, heading *heading, cw_error *error) {
+    const char *ants = comment_about_ants(after_word(text, "#C") ?: after_word(text, "#D") ?: text + 1);
+    if (!ants)
+        return CW_OK;
+    text_append(&heading->ants, "%.*s\n", (int)MAX((end ?: end_of_line(text)) - ants, 0), ants);
+    if (heading->ants.length > MAX_ANTS_TEXT)
+        return FAIL(error, CW_ERROR_INPUT, "its " ANTS_WORD " lines have more than 64 MiB");
+    return heading->ants.failed ? FAIL_MEMORY(error) : CW_OK;
+}
+
 cw_status comment_read(const input *in, const char *end, heading *heading, cw_error *error) {
     const char *text = after_blanks(in->at), *at = after_word(text + 1, SETTINGS_WORD);
     if (!at || !value_of(at, "version")) {
         comment_keep(text, end, heading->notes);
-        return CW_OK;
+        return keep_ants(text, end, heading, error);
     }
     end = end ?: end_of_line(text);
     const char *table = after_word(at, "version=2");

@@ -15,6 +15,13 @@
 
 #define SETTINGS_WORD "CELLWARP"
 
+/* This begins the comments of a saved board of ants. They are notes too, so that they pass through
+ * all that edits its cells. */
+#define ANTS_WORD "cellwarp-ants"
+
+/* What follows that word in a note; NULL in any other. */
+const char *comment_about_ants(const char *note);
+
 /* Each takes the text up to `end`, or up to the end of its line if that is NULL. */
 
 /* Any comment above the cells that means nothing to its format. */

@@ -85,6 +85,10 @@ void print_settings_and_comments(printer *out, const pattern_file *content,
         print_byte(out, '\n');
     }
     print_kind(out, content->notes, NOTE_COMMENT, style->comment);
+    for (const char *line = content->ants; line && *line; line += strcspn(line, "\n") + 1) {
+        print_format(out, "%s " ANTS_WORD " ", style->comment);
+        print_line(out, line, strcspn(line, "\n"));
+    }
     for (rule_block table = blocks_first(content->tables); table.text;
          table = blocks_first(table.text + table.length))
         print_table(out, table, style);

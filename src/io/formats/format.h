@@ -53,6 +53,7 @@ typedef struct heading {
     char *region_rules[CW_MAX_REGIONS];
     pattern_notes *notes; /* also for the comments among and below the cells */
     text tables;          /* as in rule/blocks.h */
+    text ants;            /* as in pattern_header */
 } heading;
 
 typedef struct destination {

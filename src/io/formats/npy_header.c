@@ -9,11 +9,17 @@ enum {
 };
 
 void npy_format_header(const uint64_t *shape, int axes, char header[NPY_HEADER_SIZE]) {
+    npy_format_typed_header("|u1", shape, axes, header);
+}
+
+void npy_format_typed_header(const char *type, const uint64_t *shape, int axes,
+                             char header[NPY_HEADER_SIZE]) {
     static const char prefix[PREFIX_SIZE] = {
         '\x93', 'N', 'U', 'M', 'P', 'Y', 1, 0, NPY_HEADER_SIZE - PREFIX_SIZE, 0};
     memcpy(header, prefix, sizeof prefix);
     char *end = header + NPY_HEADER_SIZE - 1;
-    char *at = stpcpy(header + PREFIX_SIZE, "{'descr': '|u1', 'fortran_order': False, 'shape': (");
+    char *at = stpcpy(stpcpy(header + PREFIX_SIZE, "{'descr': '"), type);
+    at = stpcpy(at, "', 'fortran_order': False, 'shape': (");
     for (int i = 0; i < axes; i++)
         at += snprintf(at, (size_t)(end - at), "%" PRIu64 "%s", shape[i],
                        i + 1 < axes ? ", "
