@@ -56,7 +56,10 @@ typedef struct cell_run {
 static cell_run run_within(const trail *trail, trail_cell cell, const ant_box *box) {
     const int64_t x = trail->box.left + cell.x, y = trail->box.top + cell.y;
     copy_range range = {0, trail->copies - 1};
-    copy_range_meet(&range, &(ant_box){x, y, x, y}, trail->dx, trail->dy, box);
+    if (trail->copies == 1)
+        range.last -= !ant_box_has(box, x, y);
+    else
+        copy_range_meet(&range, &(ant_box){x, y, x, y}, trail->dx, trail->dy, box);
     return (cell_run){x + range.first * trail->dx, y + range.first * trail->dy,
                       range.last - range.first + 1, !!cell.after - !!cell.before,
                       cell.after - cell.before};
@@ -122,23 +125,54 @@ void trail_add_tile_sums(const trail *trail, const ant_box *box, const tile_powe
 
 /* How many steps from a place, up to `most`, leave its spot. */
 static int64_t steps_in_spot(int64_t place, int64_t step, int zoom, int64_t most) {
-    if (!step)
+    if (!step || most == 1)
         return most;
     const uint64_t room = (uint64_t)(step > 0 ? ~place : place) & ((UINT64_C(1) << zoom) - 1);
     const uint64_t steps = room / (uint64_t)(step > 0 ? step : -step) + 1;
     return (int64_t)MIN(steps, (uint64_t)most);
 }
 
+static void add_to_spot(const spot_grid *grid, int64_t x, int64_t y, int64_t times, int population,
+                        int colour) {
+    spot_sums *sums = spot_grid_at(grid, x, y);
+    sums->population += (__int128)times * population;
+    sums->colours += (__int128)times * colour;
+}
+
+static void add_cell_by_cell(const trail *trail, const ant_box *box, int sign,
+                             const spot_grid *grid) {
+    for (const trail_cell *cell = trail->cells; cell < trail->cells + trail->count; cell++)
+        for (cell_run run = run_within(trail, *cell, box); run.count;) {
+            int64_t copies = steps_in_spot(run.x, trail->dx, grid->zoom, run.count);
+            copies = steps_in_spot(run.y, trail->dy, grid->zoom, copies);
+            add_to_spot(grid, run.x, run.y, sign * copies, run.population, run.colour);
+            pass(trail, &run, copies);
+        }
+}
+
+/* Copies that lie whole in one spot are added at once. */
 void trail_add_spots(const trail *trail, const ant_box *box, int sign, const spot_grid *grid) {
     if (!trail_meets(trail, box))
         return;
-    for (size_t i = 0; i < trail->count; i++)
-        for (cell_run run = run_within(trail, trail->cells[i], box); run.count;) {
-            int64_t copies = steps_in_spot(run.x, trail->dx, grid->zoom, run.count);
-            copies = steps_in_spot(run.y, trail->dy, grid->zoom, copies);
-            spot_sums *sums = spot_grid_at(grid, run.x, run.y);
-            sums->population += (__int128)(sign * copies) * run.population;
-            sums->colours += (__int128)(sign * copies) * run.colour;
-            pass(trail, &run, copies);
-        }
+    const int zoom = grid->zoom;
+    int population = 0, colour = 0;
+    for (const trail_cell *cell = trail->cells; cell < trail->cells + trail->count; cell++) {
+        population += !!cell->after - !!cell->before;
+        colour += cell->after - cell->before;
+    }
+    copy_range range = {0, trail->copies - 1};
+    copy_range_meet(&range, &trail->box, trail->dx, trail->dy, box);
+    for (struct trail part = *trail; range.first <= range.last; range.first += part.copies) {
+        part.box = box_shifted(&trail->box, range.first * trail->dx, range.first * trail->dy);
+        part.copies = steps_in_spot(part.box.left, part.dx, zoom, range.last - range.first + 1);
+        part.copies = steps_in_spot(part.box.right, part.dx, zoom, part.copies);
+        part.copies = steps_in_spot(part.box.top, part.dy, zoom, part.copies);
+        part.copies = steps_in_spot(part.box.bottom, part.dy, zoom, part.copies);
+        const ant_box all = trail_extent(&part);
+        if (all.left >> zoom == all.right >> zoom && all.top >> zoom == all.bottom >> zoom &&
+            ant_box_has(box, all.left, all.top) && ant_box_has(box, all.right, all.bottom))
+            add_to_spot(grid, all.left, all.top, sign * part.copies, population, colour);
+        else
+            add_cell_by_cell(&part, box, sign, grid);
+    }
 }
