@@ -6,6 +6,7 @@
 #include <cellwarp/ant_files.h>
 #include <cellwarp/ant_probe.h>
 #include <cellwarp/ant_proofs.h>
+#include <cellwarp/ant_tally.h>
 #include <cellwarp/ant_world.h>
 #include <cellwarp/ants.h>
 #include <cellwarp/batch.h>

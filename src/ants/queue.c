@@ -27,15 +27,15 @@ queued_job *queue_at(const job_queue *queue, int64_t number) {
 
 int64_t queue_take(job_queue *queue) {
     int64_t number = MAX(queue->first_waiting, queue->delivered);
-    while (number < queue->read && queue_at(queue, number)->state != JOB_WAITING)
+    const int64_t end = queue->read - queue->untried;
+    while (number < end && queue_at(queue, number)->state != JOB_WAITING)
         number++;
     queue->first_waiting = number;
-    if (number == queue->read)
+    if (number == end)
         return -1;
     queued_job *taken = queue_at(queue, number);
     taken->state = JOB_RUNNING;
     queue->waiting--;
-    taken->result = queue->results + (size_t)(number % queue->capacity) * queue->result_size;
     memset(taken->result, 0, queue->result_size);
     return number;
 }
@@ -68,9 +68,11 @@ static cw_status read_job(job_queue *queue, int64_t number, cw_error *error) {
         return CW_OK;
     queued_job *queued = queue_at(queue, queue->read++);
     queued->state = JOB_WAITING;
-    queued->outgrew_slot = false;
+    queued->outgrew_slot = queued->skips_slots = false;
+    queued->result = queue->results + (size_t)(queued - queue->ring) * queue->result_size;
     queued->number = number;
     queue->waiting++;
+    queue->untried += queue->has_trials;
     cw_status status = ant_job_read(&given, &queued->job, error);
     if (status == CW_OK && queue->admit)
         status = queue->admit(&queued->job, error);
@@ -83,7 +85,7 @@ static bool may_read(const job_queue *queue, int64_t *number) {
     *number = queue->read;
     if (queue->exhausted || queue->read - queue->delivered == queue->capacity)
         return false;
-    int64_t wanted = queue->free_slots - queue->waiting;
+    int64_t wanted = queue->free_slots + queue->spare - queue->waiting;
     return !queue->client.pacer ||
            (wanted > 0 && queue->client.pacer->is_ready(queue->client.user, wanted,
                                                         queue->read == queue->delivered, number));

@@ -18,6 +18,7 @@ typedef struct queued_job {
     int64_t number; /* that messages give it */
     job_state state;
     bool outgrew_slot; /* it did not fit the pool, and a prover took it over */
+    bool skips_slots;  /* its trial left it to the workload */
     uint64_t steps;    /* for the statistics; set with the result */
     void *result;      /* the workload's own */
 } queued_job;
@@ -44,7 +45,9 @@ typedef struct job_queue {
     int64_t delivered, read;
     int64_t first_waiting;       /* none waits before it */
     int64_t waiting, free_slots; /* a paced queue reads until these are equal */
-    bool exhausted;
+    int64_t spare;               /* and then so many more */
+    int64_t untried; /* the newest jobs, which wait for a trial first */
+    bool has_trials, exhausted;
     uint64_t steps_delivered;
 } job_queue;
 
@@ -54,7 +57,7 @@ void queue_close(job_queue *queue);
 
 queued_job *queue_at(const job_queue *queue, int64_t number);
 
-/* Starts the oldest waiting job and returns its number, or -1. */
+/* Starts the oldest job that waits for a slot, and returns its number, or -1. */
 int64_t queue_take(job_queue *queue);
 void queue_put_back(job_queue *queue, int64_t number);
 

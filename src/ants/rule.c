@@ -209,6 +209,13 @@ void ant_rule_spell(const ant_rule *rule, char text[ANT_RULE_TEXT_SIZE]) {
         sprintf(text, "}}");
 }
 
+bool ant_rules_agree(const ant_rule *a, const ant_rule *b) {
+    return a->lattice == b->lattice && a->colours == b->colours && a->states == b->states &&
+           a->in_letters == b->in_letters &&
+           memcmp(a->actions, b->actions, (size_t)(a->states * a->colours) * sizeof *a->actions) ==
+               0;
+}
+
 bool ant_rule_is_classic(const ant_rule *rule) {
     for (int colour = 0; colour < rule->colours; colour++)
         if (rule->actions[colour].write != (colour + 1) % rule->colours ||

@@ -36,6 +36,8 @@ const char *ant_turn_name(cw_ant_lattice lattice, int turn);
 cw_status ant_rule_parse(const char *text, cw_ant_lattice lattice, ant_rule *rule, cw_error *error);
 /* In the notation that it was given in: in upper case, or without spaces. */
 void ant_rule_spell(const ant_rule *rule, char text[ANT_RULE_TEXT_SIZE]);
+/* True if they are spelt alike, on one lattice. */
+bool ant_rules_agree(const ant_rule *a, const ant_rule *b);
 
 /* True if it is square, and L and R can spell it. Such an ant alternates axes, and can walk
  * backwards. */

@@ -125,6 +125,8 @@ static cw_status advance_queue(scheduler *self, cw_error *error) {
 static cw_status run(scheduler *self, cw_error *error) {
     TRY(advance_queue(self, error));
     while (!queue_is_finished(&self->queue)) {
+        TRY(trials_take_turn(&self->trials, &self->queue, self->allowed - self->busy,
+                             self->walkers->threads, self->options, error));
         prepare_slice(self);
         TRY(run_slice(self, error));
         TRY(self->workload->review(self, error));

@@ -8,6 +8,8 @@
  *
  *     jobs -> queue -> slots, a time slice -> workload reviews them -> queue -> results in order
  *
+ * A workload may first put each job on trial (trials.h), so that a short one never takes a slot.
+ *
  * The scheduler runs that loop. It gives a free slot the oldest waiting job, and when the shared
  * pool of tiles runs dry it pre-empts the newest jobs, which start again later. A workload says how
  * far each slot may walk, and makes the results from its box and its log of moves, so none slows
@@ -16,13 +18,14 @@
 #ifndef ANTS_SCHEDULER_H
 #define ANTS_SCHEDULER_H
 
-#include "ants/queue.h"
+#include "ants/trials.h"
 #include "ants/walkers.h"
 
 typedef struct scheduler {
     const struct workload *workload;
     const cw_ant_options *options;
     job_queue queue;
+    trials trials;
     walkers *walkers;
     cw_ant_stats stats;
     progress progress;
@@ -47,6 +50,8 @@ typedef struct workload {
     size_t extra_slot_bytes, extra_tile_bytes; /* that it keeps beside each slot and tile */
     /* Refuses what it cannot take, and may adjust the rest. NULL if it takes all. */
     cw_status (*admit)(ant_job *job, cw_error *error);
+    trial_fn *trial; /* may be NULL */
+    size_t trial_bytes; /* of its space */
     /* Does one job with the slow, plain walker. Progress stays where it is. */
     cw_status (*by_reference)(queued_job *job, const cw_ant_options *options, progress *progress,
                               cw_error *error);

@@ -79,21 +79,39 @@ static cw_status run_by_reference(scheduler *self, cw_error *error) {
     return CW_OK;
 }
 
-/* Judges from the jobs that the queue has read so far. */
+/* Puts off the choice of a device while trials end every job, and then until they have sifted the
+ * queue or left enough to fill a GPU. */
+static cw_status run_first_trials(scheduler *self, pool *threads, cw_error *error) {
+    job_queue *queue = &self->queue;
+    trials *trials = &self->trials;
+    const int64_t enough = (int64_t)CUDA_SLOTS;
+    while (trials->threads && !queue_is_finished(queue) &&
+           (!trials->failed || (queue->untried && trials->failed < enough))) {
+        TRY(trials_take_turn(trials, queue, enough, threads, self->options, error));
+        TRY(queue_advance(queue, error));
+        TRY(progress_report(&self->progress, (double)queue->delivered, error));
+    }
+    return CW_OK;
+}
+
+/* Judges from the jobs that are in the queue. */
 static cw_status create_walkers(const scheduler *self, pool *threads, walkers **walkers,
                                 cw_error *error) {
     const job_queue *queue = &self->queue;
     const cw_ant_options *options = self->options;
     double steps = 0;
     uint64_t longest = 0;
-    for (int64_t number = 0; number < queue->read; number++) {
+    for (int64_t number = queue->delivered; number < queue->read; number++) {
+        if (queue_at(queue, number)->state != JOB_WAITING)
+            continue;
         steps += (double)queue_at(queue, number)->job.max_steps;
         longest = MAX(longest, queue_at(queue, number)->job.max_steps);
     }
     /* Jobs too many to count would have filled a queue that is not paced. */
     uint64_t planned = options->planned_jobs ?: queue->exhausted ? 0 : (uint64_t)queue->capacity;
-    if ((double)planned > (double)queue->read && queue->read)
-        steps *= (double)planned / (double)queue->read;
+    const double held = (double)(queue->read - queue->delivered);
+    if ((double)planned > (double)queue->read && held > 0)
+        steps *= ((double)planned - (double)queue->delivered) / held;
     walkers_setup setup = {options,
                            threads,
                            queue->read,
@@ -122,12 +140,10 @@ static cw_status create_walkers(const scheduler *self, pool *threads, walkers **
     return walkers_create(&walkers_cpu, &setup, walkers, error);
 }
 
-static cw_status run_in_slots(scheduler *self, cw_error *error) {
+static cw_status run_in_slots(scheduler *self, pool *threads, cw_error *error) {
     const cw_ant_options *options = self->options;
     cw_ant_stats *stats = &self->stats;
     double start = clock_seconds();
-    pool *threads;
-    TRY(pool_create(options->threads, &threads, error));
     cw_status status = create_walkers(self, threads, &self->walkers, error);
     stats->start_seconds = clock_seconds() - start;
     if (status == CW_OK) {
@@ -138,6 +154,20 @@ static cw_status run_in_slots(scheduler *self, cw_error *error) {
         status = scheduler_run(self, error);
     }
     walkers_destroy(self->walkers);
+    return status;
+}
+
+static cw_status run_on_threads(scheduler *self, cw_error *error) {
+    pool *threads;
+    TRY(pool_create(self->options->threads, &threads, error));
+    self->trials = (trials){self->workload->trial, self->workload->trial_bytes, .threads = 0};
+    self->slots_share *= 1 - trials_open(&self->trials, &self->queue, threads, self->options) /
+                                 (1 - QUEUE_SHARE);
+    cw_status status =
+        self->options->device == CW_DEVICE_AUTO ? run_first_trials(self, threads, error) : CW_OK;
+    if (status == CW_OK && !(self->queue.delivered && queue_is_finished(&self->queue)))
+        status = run_in_slots(self, threads, error);
+    free(self->trials.spaces);
     pool_destroy(threads);
     return status;
 }
@@ -176,7 +206,7 @@ cw_status workload_run(const workload *workload, ant_client client, bool with_pr
     };
     progress_begin(&self->progress, workload->activity, "jobs", (double)options->planned_jobs);
     cw_status status = queue_open(&self->queue, queue_capacity(workload, options), error)
-        ?: (options->reference ? run_by_reference : run_in_slots)(self, error)
+        ?: (options->reference ? run_by_reference : run_on_threads)(self, error)
         ?: self->given_up ? fail_for_given_up(self, error) : CW_OK;
     queue_close(&self->queue);
 

@@ -94,6 +94,16 @@ static bool scan_number(const char **text, number *number) {
 }
 
 bool count_scan(const char **text, uint64_t *count) {
+    /* Files hold millions of plain ones, which need no big numbers. */
+    uint64_t plain = 0;
+    const char *end = *text;
+    while (*end >= '0' && *end <= '9' && end - *text < 19)
+        plain = 10 * plain + (uint64_t)(*end++ - '0');
+    if (end != *text && !*end) {
+        *text = end;
+        *count = plain;
+        return true;
+    }
     number number;
     return begin(&number) &&
            finish(&number, scan_number(text, &number) && narrow(&number.value, count));

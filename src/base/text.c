@@ -8,23 +8,34 @@
 #include "base/error.h"
 #include "base/numbers.h"
 
-void text_append(text *text, const char *format, ...) {
-    if (text->failed)
+static bool make_room(text *text, size_t added) {
+    if (text->failed || text->length + added < text->capacity)
+        return !text->failed;
+    const size_t capacity = 2 * (text->length + added + 1);
+    char *grown = realloc(text->characters, capacity);
+    text->failed = !grown;
+    if (grown) {
+        text->characters = grown;
+        text->capacity = capacity;
+    }
+    return grown;
+}
+
+void text_add(text *text, const char *string) {
+    const size_t added = strlen(string);
+    if (!make_room(text, added))
         return;
+    memcpy(text->characters + text->length, string, added + 1);
+    text->length += added;
+}
+
+void text_append(text *text, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     size_t added = (size_t)vsnprintf(NULL, 0, format, arguments);
     va_end(arguments);
-    if (text->length + added >= text->capacity) {
-        size_t capacity = 2 * (text->length + added + 1);
-        char *grown = realloc(text->characters, capacity);
-        if (!grown) {
-            text->failed = true;
-            return;
-        }
-        text->characters = grown;
-        text->capacity = capacity;
-    }
+    if (!make_room(text, added))
+        return;
     va_start(arguments, format);
     vsnprintf(text->characters + text->length, added + 1, format, arguments);
     va_end(arguments);

@@ -13,6 +13,8 @@ typedef struct text {
 } text;
 
 void text_append(text *text, const char *format, ...) __attribute__((format(printf, 2, 3)));
+/* The same for a plain string, and much quicker. */
+void text_add(text *text, const char *string);
 
 /* Hands the string to the caller, who frees it. */
 cw_status text_finish(text *text, char **string, cw_error *error);

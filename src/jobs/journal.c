@@ -30,7 +30,9 @@ static uint32_t add_to_sum(uint32_t sum, const char *lines, size_t length) {
 }
 
 static const char *mark_of(uint32_t sum, char mark[MARK_SIZE]) {
-    snprintf(mark, MARK_SIZE, "#%08" PRIx32 "\n", sum);
+    memcpy(mark, "#00000000\n", MARK_SIZE);
+    for (char *digit = mark + 8; sum; sum /= 16)
+        *digit-- = "0123456789abcdef"[sum % 16];
     return mark;
 }
 
@@ -67,7 +69,7 @@ static char *read_line(gzFile file, text *to, size_t limit) {
         char *ending = strstr(piece, "\r\n");
         if (ending)
             memcpy(ending, "\n", 2);
-        text_append(to, "%s", piece);
+        text_add(to, piece);
         if (to->failed || strchr(piece, '\n'))
             return to->failed ? NULL : to->characters + start;
     }

@@ -4,6 +4,7 @@
 
 #include "ants/prove/filter.h"
 #include "ants/prove/provers.h"
+#include "ants/prove/short_proof.h"
 #include "base/error.h"
 #include "base/sized.h"
 
@@ -16,6 +17,7 @@ typedef struct proving {
     scheduler base;
     watch *watches; /* one per slot */
     provers provers;
+    int64_t seen; /* jobs among which those that skip the slots have gone to the provers */
 } proving;
 
 cw_status prove_admit(ant_job *job, cw_error *error) {
@@ -54,7 +56,13 @@ static uint64_t steps_allowed(const scheduler *base, int slot) {
 }
 
 static cw_status let_provers_work(scheduler *base, cw_error *error) {
-    return provers_take_turn(&((proving *)base)->provers, 1, clock_seconds(), error);
+    proving *self = (proving *)base;
+    const job_queue *queue = &base->queue;
+    for (self->seen = MAX(self->seen, queue->delivered); self->seen < queue->read - queue->untried;
+         self->seen++)
+        if (queue_at(queue, self->seen)->skips_slots)
+            provers_add(&self->provers, self->seen);
+    return provers_take_turn(&self->provers, 1, clock_seconds(), error);
 }
 
 /* A prover may well end it long before its slot would have. */
@@ -104,6 +112,8 @@ static const workload prove_workload = {
     .size = sizeof(proving),
     .result_size = sizeof(cw_ant_proof),
     .admit = prove_admit,
+    .trial = short_prove,
+    .trial_bytes = sizeof(short_prover),
     .by_reference = prove_by_reference,
     .give_up = give_up,
     .take_over = take_over,

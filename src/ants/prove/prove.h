@@ -1,6 +1,7 @@
 /* The workload whose results are cw_ant_proofs.
  *
- * The slots are a filter (filter.h). A job that passes it, or leaves the slots' board, is a
+ * A job that settles early ends in its trial (short_proof.h). For the others
+ * the slots are a filter (filter.h). A job that passes it, or leaves the slots' board, is a
  * suspect, and starts again in a prover on the CPU. Both are functions of the job and the board's
  * size. */
 #ifndef ANTS_PROVE_PROVE_H
