@@ -27,6 +27,7 @@ int ants_probe_main(int argc, const char **argv);
 int ants_run_main(int argc, const char **argv);
 int ants_sheet_main(int argc, const char **argv);
 int ants_sweep_main(int argc, const char **argv);
+int ants_tally_main(int argc, const char **argv);
 int ants_prove_main(int argc, const char **argv);
 int ants_verify_main(int argc, const char **argv);
 int dataset_main(int argc, const char **argv);

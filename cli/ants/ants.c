@@ -6,6 +6,7 @@ static const command commands[] = {
     {"prove", "run such jobs on the unbounded plane, and prove their highways and cycles",
      ants_prove_main},
     {"verify", "replay a file of proofs with the reference walker", ants_verify_main},
+    {"tally", "count a file of proofs by kind of highway, with a seed for each", ants_tally_main},
     {"probe", "measure how each job's ant spreads, in windows that double in length",
      ants_probe_main},
     {"join", "put the parts that --shard wrote together", ants_join_main},

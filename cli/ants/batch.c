@@ -124,7 +124,7 @@ int batch_main(const batch_kind *kind, int argc, const char **argv) {
     int status;
     if (options_parse(&options, argc, argv, &status)) {
         status = kind->read_operands(&batch, options.operands, options.operand_count)
-                     ?: batch_check_patches(&batch);
+                     ?: batch_check_seeds(&batch);
         job_stream_init(&batch.rows.stream);
         signals_wait_for_cleanup(*batch.rows.stream.journal.path);
         status = status ?: check_files(&batch) ?: write_rows(&batch);

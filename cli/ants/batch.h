@@ -31,7 +31,8 @@ typedef struct batch_kind {
 
 int batch_main(const batch_kind *kind, int argc, const char **argv);
 void batch_add_options(options *options, batch *batch);
-/* After the operands: reports seeds and patches that lack each other. Returns an exit status. */
-int batch_check_patches(const batch *batch);
+/* After the operands: reports seeds that lack a patch or noise, and the reverse. Returns an exit
+ * status. */
+int batch_check_seeds(const batch *batch);
 
 #endif

@@ -56,6 +56,11 @@ void batch_add_options(options *options, batch *batch) {
          "a seed fills only the cells within R of the origin"},
         {0},
     };
+    const option replicates[] = {
+        {"noise-seeds", 0, "A..B", &seeds, &batch->rows.jobs.noise_seeds,
+         "run each job with the turn noise of each of these seeds"},
+        {0},
+    };
     const option rows[] = {
         {"output", 'o', "FILE", &option_path, (void *)&batch->rows.stream.result.path,
          "save the CSV here (default: standard output)"},
@@ -89,8 +94,10 @@ void batch_add_options(options *options, batch *batch) {
     else
         options_add(options, rules);
     options_add(options, boards);
-    if (batch->kind->question != ANT_PROVE)
+    if (batch->kind->question != ANT_PROVE) {
         job_add_noise_options(options, &batch->rows.jobs.turn_noise, &batch->rows.jobs.noise_seed);
+        options_add(options, replicates);
+    }
     options_add(options, rows);
     compute_add_options(options, &batch->compute);
     options_reword(options, "threads", "CPU threads (default: one per core)");
@@ -171,9 +178,13 @@ static int read_probe_operands(batch *batch, const char *const *operands, int co
     return status;
 }
 
-int batch_check_patches(const batch *batch) {
+int batch_check_seeds(const batch *batch) {
     const job_source *jobs = &batch->rows.jobs;
     const char *command = batch->kind->command;
+    if (jobs->noise_seeds.given && !(jobs->turn_noise > 0))
+        return report_usage(command, "--noise-seeds needs --turn-noise P, above 0");
+    if (jobs->noise_seeds.given && jobs->noise_seed)
+        return report_usage(command, "give --noise-seed or --noise-seeds, not both");
     if (jobs->patch >= 0 && !jobs->seeds.given && !job_source_has_seeds(jobs) &&
         job_source_count(jobs))
         return report_usage(command, "--patch needs --bg-seeds, or jobs that have seeds");

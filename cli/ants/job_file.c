@@ -69,6 +69,7 @@ cw_ant_job listed_job_publish(const listed_job *job) {
     published.seeded = job->seeded;
     published.seed = job->seed;
     published.patch = job->patch;
+    published.noise_seed = job->noise_seed;
     published.lattice = job->lattice;
     return published;
 }
@@ -170,6 +171,8 @@ static bool has_column(const job_file *file, const char *column) {
 
 /* A header may come on any line, as files get joined. */
 static bool read_header(job_file *file, const char *line) {
+    if (!strcasestr(line, "rule"))
+        return false;
     char copy[MAX_LINE + 1];
     fields names;
     const size_t size = strlen(line) + 1;
@@ -217,6 +220,16 @@ static void normalize(char *rule) {
     *to = '\0';
 }
 
+/* The field may be empty. */
+static int read_seed(const job_file *file, const char *name, const char *field, uint64_t *seed) {
+    const char *rest = field;
+    if (!*field || (!is_rounded(field) && seed_scan(&rest, seed) && !*rest))
+        return EXIT_DONE;
+    return job_file_refuse(
+        file, "the %s \"%.40s\" is not a whole number from 0 to 2^64 - 1, written in full", name,
+        field);
+}
+
 static int read_job(job_file *file, listed_job *job) {
     const fields *row = &file->row;
     if (!file->separators && row->count > 2)
@@ -242,11 +255,12 @@ static int read_job(job_file *file, listed_job *job) {
     if (cw_ant_job_check(&published, &error) != CW_OK || !job->rule)
         return job_file_refuse(file, "%s", error.message);
     normalize(job->rule);
-    const char *rest = seed;
-    if (job->seeded && (is_rounded(seed) || !seed_scan(&rest, &job->seed) || *rest))
-        return job_file_refuse(
-            file, "the seed \"%.40s\" is not a whole number from 0 to 2^64 - 1, written in full",
-            seed);
+    const char *noise_seed = job_file_field(file, "noise_seed") ?: "";
+    job->has_noise_seed = *noise_seed;
+    const int status = read_seed(file, "seed", seed, &job->seed)
+                           ?: read_seed(file, "noise seed", noise_seed, &job->noise_seed);
+    if (status != EXIT_DONE)
+        return status;
     if (*patch && !patch_parse(patch, &job->patch))
         return job_file_refuse(file, "the patch \"%.40s\" is not a whole number from 0 to 2^30",
                                patch);

@@ -15,6 +15,8 @@ static int compare_jobs(const void *left, const void *right) {
     const listed_job *a = left, *b = right;
     if (a->seed != b->seed)
         return a->seed < b->seed ? -1 : 1;
+    if (a->noise_seed != b->noise_seed)
+        return a->noise_seed < b->noise_seed ? -1 : 1;
     if (a->patch != b->patch)
         return a->patch < b->patch ? -1 : 1;
     return a->seeded - b->seeded ?: (int)a->lattice - (int)b->lattice ?: strcmp(a->rule, b->rule);
@@ -30,6 +32,7 @@ static bool append(job_list *list, const listed_job *job) {
     added->rule = strdup(job->rule);
     list->bytes += sizeof *job + strlen(job->rule) + MALLOC_OVERHEAD;
     list->any_seeded |= job->seeded;
+    list->any_noise_seeded |= job->has_noise_seed;
     list->any_patched |= job->patch >= 0;
     list->any_off_square |= job->lattice != CW_ANT_SQUARE;
     return added->rule;

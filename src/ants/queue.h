@@ -46,7 +46,7 @@ typedef struct job_queue {
     int64_t first_waiting;       /* none waits before it */
     int64_t waiting, free_slots; /* a paced queue reads until these are equal */
     int64_t spare;               /* and then so many more */
-    int64_t untried; /* the newest jobs, which wait for a trial first */
+    int64_t untried;             /* the newest jobs, which wait for a trial first */
     bool has_trials, exhausted;
     uint64_t steps_delivered;
 } job_queue;

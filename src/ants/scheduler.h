@@ -50,7 +50,7 @@ typedef struct workload {
     size_t extra_slot_bytes, extra_tile_bytes; /* that it keeps beside each slot and tile */
     /* Refuses what it cannot take, and may adjust the rest. NULL if it takes all. */
     cw_status (*admit)(ant_job *job, cw_error *error);
-    trial_fn *trial; /* may be NULL */
+    trial_fn *trial;    /* may be NULL */
     size_t trial_bytes; /* of its space */
     /* Does one job with the slow, plain walker. Progress stays where it is. */
     cw_status (*by_reference)(queued_job *job, const cw_ant_options *options, progress *progress,

@@ -161,8 +161,8 @@ static cw_status run_on_threads(scheduler *self, cw_error *error) {
     pool *threads;
     TRY(pool_create(self->options->threads, &threads, error));
     self->trials = (trials){self->workload->trial, self->workload->trial_bytes, .threads = 0};
-    self->slots_share *= 1 - trials_open(&self->trials, &self->queue, threads, self->options) /
-                                 (1 - QUEUE_SHARE);
+    self->slots_share *=
+        1 - trials_open(&self->trials, &self->queue, threads, self->options) / (1 - QUEUE_SHARE);
     cw_status status =
         self->options->device == CW_DEVICE_AUTO ? run_first_trials(self, threads, error) : CW_OK;
     if (status == CW_OK && !(self->queue.delivered && queue_is_finished(&self->queue)))

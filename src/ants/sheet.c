@@ -256,7 +256,8 @@ static cw_status draw_row(void *context, int64_t index, int worker, cw_error *er
     const sheet_row *row = &page->sheet->rows[index];
     cw_ant_job job = row->job;
     job.turn_noise = page->sheet->turn_noise;
-    job.noise_seed = page->sheet->noise_seed;
+    if (!row->has_noise_seed)
+        job.noise_seed = page->sheet->noise_seed;
     const cw_ant_world_options options = {sizeof options, .max_memory = page->memory_per_world,
                                           .progress = ask_to_go_on,
                                           .progress_user = &(drawer){page, worker}};

@@ -9,7 +9,8 @@
 /* What a row of results says of its job. */
 typedef struct sheet_row {
     cw_ant_job job;
-    size_t line; /* for messages */
+    bool has_noise_seed; /* in the job; otherwise the sheet's counts */
+    size_t line;         /* for messages */
     char verdict[80];
     uint64_t steps;  /* that the row stands for, or SHEET_STEPS_UNKNOWN */
     uint64_t period; /* 0 unless the onset is known too */

@@ -1,6 +1,6 @@
-/* Trials: every thread takes jobs straight from the queue, and ends those that are soon over. A slot
- * and a time slice would cost such a job a thousand times what it needs. The others go on to the
- * slots. A trial never changes a result. */
+/* Trials: every thread takes jobs straight from the queue, and ends those that are soon over. A
+ * slot and a time slice would cost such a job a thousand times what it needs. The others go on to
+ * the slots. A trial never changes a result. */
 #ifndef ANTS_TRIALS_H
 #define ANTS_TRIALS_H
 

@@ -64,7 +64,8 @@ static int read_row(const job_file *file, sheet_row *row) {
 
 static bool is_same_job(const cw_ant_job *a, const listed_job *b) {
     return a->rule && strcmp(a->rule, b->rule) == 0 && a->seeded == b->seeded &&
-           a->seed == b->seed && a->lattice == b->lattice && a->patch == b->patch;
+           a->seed == b->seed && a->noise_seed == b->noise_seed && a->lattice == b->lattice &&
+           a->patch == b->patch;
 }
 
 static int keep_job(cw_ant_job *kept, const listed_job *job) {
@@ -94,7 +95,7 @@ int sheet_rows_read(ant_sheet *sheet, const char *path, const sheet_choice *choi
     if (status == EXIT_DONE)
         job_file_assume_lattice(file, choice->lattice);
     while (status == EXIT_DONE && job_file_next(file, &job, &status)) {
-        sheet_row row = {.line = job.line};
+        sheet_row row = {.line = job.line, .has_noise_seed = job.has_noise_seed};
         if ((status = read_row(file, &row)) != EXIT_DONE ||
             (choice->outcome && strcasecmp(choice->outcome, outcome_of(file)) != 0))
             continue;

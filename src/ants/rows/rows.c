@@ -22,7 +22,7 @@ static const struct {
 } QUESTIONS[] = {
     [ANT_SWEEP] = {"sweep", "sweeping", "n,stop,steps,period,dx,dy,onset,width,height,tail_period",
                    512},
-    [ANT_PROVE] = {"prove", "proving", "outcome,period,dx,dy,onset,proved_at", 512},
+    [ANT_PROVE] = {"prove", "proving", PROOF_COLUMNS, 512},
     [ANT_PROBE] = {"probe", "probing",
                    "k,t,area,perimeter,new_cells,boundary_steps,fresh_nbrs,escaped,rg2,ant_r2,"
                    "ant_var,width,height",
@@ -38,6 +38,9 @@ static uint32_t sum_of_list(const job_list *list) {
                              job->seeded ? job->seed : 0, job->patch);
         sum = crc32_z(sum, (const Bytef *)job->rule, strlen(job->rule));
         sum = crc32_z(sum, (const Bytef *)rest, (size_t)length);
+        if (job->has_noise_seed)
+            sum = crc32_z(sum, (const Bytef *)rest,
+                          (size_t)sprintf(rest, "%" PRIu64, job->noise_seed));
         if (job->lattice != CW_ANT_SQUARE)
             sum = crc32_z(sum, (const Bytef *)ANT_LATTICE_NAMES[job->lattice], 1);
     }
@@ -78,13 +81,18 @@ static void put_head(const ant_rows *rows, text *head) {
                 jobs->seeds.last);
     text_append(head, "\n# --patch: ");
     text_append(head, jobs->patch >= 0 ? "%" PRId64 : "none", jobs->patch);
-    text_append(head, "\n# --turn-noise: %.17g\n# --noise-seed: %" PRIu64 "\n", jobs->turn_noise,
-                jobs->turn_noise > 0 ? jobs->noise_seed : 0);
-    char header[256];
-    snprintf(header, sizeof header, "rule,%s%s%s%s", rows->setup.with_lattices ? "lattice," : "",
-             rows->setup.with_seeds ? "bg_seed," : "", rows->setup.with_patches ? "patch," : "",
-             QUESTIONS[rows->question].columns);
-    journal_end_head(head, rows->stream.result.share, header);
+    text_append(head, "\n# --turn-noise: %.17g\n# --noise-seed: ", jobs->turn_noise);
+    if (jobs->noise_seeds.given)
+        text_append(head, "%" PRIu64 "..%" PRIu64 "\n", jobs->noise_seeds.first,
+                    jobs->noise_seeds.last);
+    else
+        text_append(head, "%" PRIu64 "\n", jobs->turn_noise > 0 ? jobs->noise_seed : 0);
+    text header = {0};
+    columns_put_names(&header, rows->setup.columns);
+    text_append(&header, ",%s", QUESTIONS[rows->question].columns);
+    head->failed |= header.failed;
+    journal_end_head(head, rows->stream.result.share, header.characters ?: "");
+    free(header.characters);
 }
 
 /* Large enough for most ants that fill an area to be proved where they walk. */
@@ -100,9 +108,10 @@ cw_status ant_rows_open(ant_rows *rows, cw_error *error) {
     if (rows->question == ANT_PROVE)
         rows->options.grid = grid_for_proofs(rows->jobs.max_steps);
     const bool with_patches = job_source_has_patches(&rows->jobs);
-    rows->setup = (ant_setup){rows->question, rows->options,
-                              with_patches || job_source_has_seeds(&rows->jobs), with_patches,
-                              job_source_has_lattices(&rows->jobs)};
+    const job_columns columns = {job_source_has_lattices(&rows->jobs),
+                                 with_patches || job_source_has_seeds(&rows->jobs), with_patches,
+                                 job_source_has_noise_seeds(&rows->jobs)};
+    rows->setup = (ant_setup){rows->question, rows->options, columns};
     result->kind = &ANT_ROWS;
     put_head(rows, &result->head);
     if (result->head.failed)

@@ -15,13 +15,15 @@ typedef struct listed_job {
     int64_t patch; /* -1 for none */
     size_t line;
     cw_ant_lattice lattice;
+    bool has_noise_seed;
+    uint64_t noise_seed;
 } listed_job;
 
 typedef struct job_list {
     listed_job *jobs;
     size_t count, capacity;
     uint64_t bytes; /* of memory */
-    bool any_seeded, any_patched, any_off_square;
+    bool any_seeded, any_patched, any_off_square, any_noise_seeded;
 } job_list;
 
 typedef struct seed_range {
@@ -38,9 +40,10 @@ typedef struct job_source {
     uint64_t max_steps;
     double turn_noise;
     uint64_t noise_seed;
+    seed_range noise_seeds; /* in its place: each job that has none of its own runs with all */
 
     listed_job current;
-    bool more_seeds;
+    bool more_seeds, more_noise_seeds;
     size_t listed;
 } job_source;
 
@@ -52,5 +55,6 @@ bool job_source_is_empty(const job_source *source);
 bool job_source_has_lattices(const job_source *source);
 bool job_source_has_seeds(const job_source *source);
 bool job_source_has_patches(const job_source *source);
+bool job_source_has_noise_seeds(const job_source *source);
 
 #endif

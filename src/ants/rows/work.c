@@ -7,7 +7,6 @@
 
 #include "ants/paced.h"
 #include "ants/rows/outcomes.h"
-#include "ants/rule.h"
 #include "base/error.h"
 #include "base/numbers.h"
 #include "base/text.h"
@@ -44,21 +43,17 @@ static bool next_job(void *user, cw_ant_job *job) {
 }
 
 static text *begin_row(working *self, const cw_ant_job *job) {
-    text_append(&self->rows, strchr(job->rule, ',') ? "\"%s\"" : "%s", job->rule);
-    if (self->setup->with_lattices)
-        text_append(&self->rows, ",%s", ANT_LATTICE_NAMES[job->lattice]);
-    if (self->setup->with_seeds)
-        text_append(&self->rows, job->seeded ? ",%" PRIu64 : ",", job->seed);
-    if (self->setup->with_patches)
-        text_append(&self->rows, job->patch >= 0 ? ",%" PRId64 : ",", job->patch);
+    columns_put_job(&self->rows, self->setup->columns, job);
     return &self->rows;
 }
 
 static bool give(working *self, const cw_ant_job *job, bool is_misfit) {
     text *rows = &self->rows;
-    text_append(rows, "%c%.200s", '\0', is_misfit ? job->rule : "");
-    if (is_misfit && job->seeded)
-        text_append(rows, " with seed %" PRIu64, job->seed);
+    rows->length += !rows->failed; /* past the end of the first string */
+    text_add(rows, "");
+    if (is_misfit)
+        text_append(rows, job->seeded ? "%.200s with seed %" PRIu64 : "%.200s", job->rule,
+                    job->seed);
     self->under_way--;
     self->misfits += is_misfit;
     const size_t size = rows->length + 1;
@@ -86,12 +81,8 @@ static bool give_result(void *user, const cw_ant_job *job, const cw_ant_result *
 
 static bool give_proof(void *user, const cw_ant_job *job, const cw_ant_proof *proof) {
     text *row = begin_row(user, job);
-    const char *outcome = proof->out_of_memory ? OUT_OF_MEMORY : OUTCOME_NAMES[proof->outcome];
-    if (proof->out_of_memory || proof->outcome == CW_ANT_UNRESOLVED)
-        text_append(row, ",%s,,,,,\n", outcome);
-    else
-        text_append(row, ",%s,%" PRIu64 ",%" PRId64 ",%" PRId64 ",%" PRIu64 ",%" PRIu64 "\n",
-                    outcome, proof->period, proof->dx, proof->dy, proof->onset, proof->proved_at);
+    columns_put_proof(row, proof);
+    text_add(row, "\n");
     return give(user, job, proof->out_of_memory);
 }
 

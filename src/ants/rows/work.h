@@ -3,6 +3,7 @@
 #ifndef ANTS_ROWS_WORK_H
 #define ANTS_ROWS_WORK_H
 
+#include "ants/rows/columns.h"
 #include "ants/rows/source.h"
 #include "jobs/runner.h"
 
@@ -18,8 +19,8 @@ enum {
 
 typedef struct ant_setup {
     ant_question question;
-    cw_ant_options options;                       /* its pointers are not used */
-    bool with_seeds, with_patches, with_lattices; /* as columns after the rule */
+    cw_ant_options options; /* its pointers are not used */
+    job_columns columns;
 } ant_setup;
 
 /* A job. It ends with its rule's text. */

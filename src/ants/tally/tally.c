@@ -8,6 +8,7 @@
 #include "ants/tally/counts.h"
 #include "ants/tally/kind.h"
 #include "base/error.h"
+#include "base/numbers.h"
 #include "base/sized.h"
 
 enum {
@@ -178,10 +179,9 @@ cw_status cw_ants_tally_stream(cw_ant_row_fn next_row, cw_ant_kind_fn take_kind,
                                const cw_ant_options *given, cw_error *error) {
     cw_ant_options options;
     TRY(ant_options_read(given, &options, error));
-    tally self = {next_row, user,
-                  .progress = {.callback = options.progress, .user = options.progress_user},
-                  .memory.cap = prover_memory_cap(options.max_memory),
-                  .counts.memory = &self.memory};
+    tally self = {
+        next_row, user, .progress = {.callback = options.progress, .user = options.progress_user},
+        .memory.cap = prover_memory_cap(options.max_memory), .counts.memory = &self.memory};
     progress_begin(&self.progress, "tallying", "rows", (double)options.planned_jobs);
     TRY(pool_create(options.threads, &self.threads, error));
     const cw_status status = make_room(&self, options.reference, error) ?: count_all(&self, error)
