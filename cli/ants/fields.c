@@ -1,6 +1,5 @@
 #include "ants/fields.h"
 
-#include <ctype.h>
 #include <stdbool.h>
 #include <string.h>
 
@@ -47,7 +46,8 @@ const char *fields_split(fields *fields, char *line, const char *separators, int
 
 static bool spells(const char *text, const char *name) {
     for (; *name; text++, name++)
-        if (tolower((unsigned char)*text) != *name && (*text != ' ' || *name != '_'))
+        if ((*text >= 'A' && *text <= 'Z' ? *text - 'A' + 'a' : *text) != *name &&
+            (*text != ' ' || *name != '_'))
             return false;
     return !*text;
 }

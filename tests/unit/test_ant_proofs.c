@@ -84,6 +84,30 @@ static void proved_jobs_stay_periodic_and_periodic_jobs_are_proved(void **state)
     assert_true(outcomes[0] && outcomes[1] && outcomes[2]);
 }
 
+/* Budgets so small that many jobs lie between the two bounds, and runs of one rule. */
+static void trials_give_the_rows_of_the_reference(void **state) {
+    static const char *const rules[][3] = {
+        {"LLLR", "RRL", "RL"}, {"L1R1", "NR2", "L2NNL1L2L1"}, {"RL", "RRL", "RUL"}};
+    static proof_case test;
+    dice dice = {.seed = 6};
+    for (int i = 0; i < case_count(60); i++) {
+        begin_proofs(&test, state, i % 2 ? 1024 : roll(&dice, 1, 300));
+        test.options.device = CW_DEVICE_AUTO;
+        test.options.threads = (int)roll(&dice, 1, 3);
+        while (test.count < MAX_PROOFS / 2)
+            add_random_proof_job(&test, &dice, (uint64_t)roll(&dice, 0, 600));
+        while (test.count < MAX_PROOFS) {
+            cw_ant_job *job =
+                add_proof_job(&test, rules[i % 3][i / 3 % 3], (uint64_t)roll(&dice, 0, 2500));
+            job->lattice = (cw_ant_lattice)(i % 3);
+            job->seeded = true;
+            job->seed = roll_bits(&dice);
+            job->patch = test.count % 16 ? roll(&dice, 0, 5) : roll(&dice, 125, 128);
+        }
+        check_against_reference(&test);
+    }
+}
+
 static void reject_alterations(const cw_ant_job *job, const cw_ant_proof *proof) {
     for (int field = 0; field < 5; field++) {
         for (int change = -1; change <= 1; change += 2) {
@@ -271,6 +295,7 @@ int main(void) {
     cw_device device = CW_DEVICE_CPU;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_prestate(proved_jobs_stay_periodic_and_periodic_jobs_are_proved, &device),
+        cmocka_unit_test_prestate(trials_give_the_rows_of_the_reference, &device),
         cmocka_unit_test_prestate(verify_accepts_proofs_and_rejects_each_altered_field, &device),
         cmocka_unit_test_prestate(endless_jobs_can_be_cancelled, &device),
         cmocka_unit_test_prestate(noise_and_endless_seeds_are_refused, &device),
