@@ -81,6 +81,23 @@ def studies(bench: Bench) -> None:
         workload_rows(bench, "cuda", 12, 2400)
 
 
+def short_proofs(bench: Bench) -> None:
+    print_header(
+        "Short proofs of `LLLR`", "threads", "budget", "proofs a second", "rows tallied a second"
+    )
+    jobs = 10**5 if bench.quick else 10**6
+    with tempfile.TemporaryDirectory() as folder:
+        rows = Path(folder) / "proofs.csv"
+        for threads, budget in ((1, "1e3"), (1, "2e4"), (1, "1e8"), (os.cpu_count(), "1e8")):
+            boards = ("--bg-seeds", f"1..{jobs}", "--patch", 5, "--threads", threads)
+            stats = run_ants(bench, "prove", "-", "-", budget, *boards, "-o", rows, jobs="LLLR")[0]
+            tally = [bench.build / "cellwarp", "ants", "tally", rows, f"--threads={threads}"]
+            start = time.perf_counter()
+            subprocess.check_output([str(word) for word in tally])
+            tallied = jobs / (time.perf_counter() - start)
+            print_row(threads, budget, rate_text(jobs / stats["seconds"]), rate_text(tallied))
+
+
 def lanes(bench: Bench) -> None:
     if not bench.has("cuda"):
         print("\nAnt lanes: skipped, no GPU")

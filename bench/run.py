@@ -53,6 +53,7 @@ TABLES: dict[str, Callable[[Bench], None]] = {
     "dataset": dataset_tables.dataset,
     "ants": ant_tables.census,
     "ant-studies": ant_tables.studies,
+    "ant-short": ant_tables.short_proofs,
     "ant-lanes": ant_tables.lanes,
     "scaling": scaling_tables.scaling,
     "mpi": mpi_tables.mpi,

@@ -72,5 +72,9 @@ CW_API cw_status cw_python_prove(const cw_ant_job *jobs, size_t count,
 CW_API cw_status cw_python_probe(const cw_ant_job *jobs, size_t count,
                                  const cw_ant_options *options, cw_ant_growth *growths,
                                  cw_ant_window *windows, size_t window_room, cw_error *error);
+/* `kinds` has room for one for each job; those that are not needed stay as they are. */
+CW_API cw_status cw_python_tally(const cw_ant_job *jobs, size_t count,
+                                 const cw_ant_options *options, cw_ant_proof *proofs,
+                                 const uint64_t *counts, cw_ant_kind *kinds, cw_error *error);
 
 #endif

@@ -1,6 +1,6 @@
 """Langton's ants and turmites, many at once, as NumPy record arrays.
 
-The fields are the columns of `cellwarp ants sweep`, `prove` and `probe`. Where the CSV is empty,
+The fields are the columns of `cellwarp ants sweep`, `prove`, `probe` and `tally`. Where the CSV is empty,
 a field is 0, but `onset` is -1.
 
 A job that does not fit in memory does not stop the others. The call then ends in a MemoryError,
@@ -27,23 +27,25 @@ if TYPE_CHECKING:
 
     _Records = np.recarray[Any, Any]
 
-__all__ = ["Ant", "Options", "World", "probe", "prove", "rules", "sweep"]
+__all__ = ["Ant", "Options", "World", "probe", "prove", "rules", "sweep", "tally"]
 
 _Rules = Union[str, Iterable[str]]
 _POINTERS = (c_char_p, _Pointer)
 _MOST_LISTED_RULES = 2**26
 _LATTICES = ("square", "hex", "triangular")
+_OUTCOMES = ("unresolved", "highway", "cycle")
 _FIRST_WINDOW, _LAST_WINDOW = 9, 62
 
 
 class Options(TypedDict, total=False):
-    """As on the command line. Each rule runs once for each of `bg_seeds`."""
+    """As on the command line. Each rule runs once for each of `bg_seeds` and `noise_seeds`."""
 
     lattice: str
     bg_seeds: Iterable[int] | None
     patch: int | None
     turn_noise: float
     noise_seed: int
+    noise_seeds: Iterable[int] | None
     device: str
     threads: int
     max_memory: int
@@ -93,6 +95,22 @@ def _array(struct: type[Structure], shape: Any) -> NDArray[Any]:
     return np.zeros(shape, _dtype(struct))
 
 
+def _noise_seeds(options: Options) -> list[int]:
+    seeds, single = options.get("noise_seeds"), options.get("noise_seed")
+    if seeds is None:
+        return [0 if single is None else integer("noise_seed", single)]
+    if single or not options.get("turn_noise"):
+        raise ValueError("noise_seeds needs turn_noise, and takes the place of noise_seed")
+    return [integer("a noise seed", seed) for seed in seeds]
+
+
+def _pointers(function: Any, *values: object) -> list[object]:
+    return [
+        value.ctypes.data_as(kind) if isinstance(value, np.ndarray) else value
+        for value, kind in zip(values, function.argtypes)
+    ]
+
+
 class _Jobs:
     def __init__(
         self,
@@ -110,6 +128,8 @@ class _Jobs:
         if patch is not None and (seeds is None or patch < 0):
             raise ValueError("patch must be 0 or more, and needs bg_seeds")
         numbers = [0] if seeds is None else [integer("a seed", seed) for seed in seeds]
+        noises = _noise_seeds(options)
+        each = len(numbers) * len(noises)
         common = make(
             c.cw_ant_job,
             lattice=_lattice(options.get("lattice", "square")),
@@ -117,21 +137,23 @@ class _Jobs:
             seeded=seeds is not None,
             patch=patch,
             turn_noise=options.get("turn_noise"),
-            noise_seed=options.get("noise_seed"),
         )
-        self.count = len(names) * len(numbers)
+        self.count = len(names) * each
         self._jobs = np.repeat(np.frombuffer(bytes(common), _dtype(c.cw_ant_job)), self.count)
-        self._jobs["rule"] = np.repeat(np.frombuffer(bytes(self._texts), np.uintp), len(numbers))
-        self._jobs["seed"] = np.tile(np.array(numbers, np.uint64), len(names))
+        self._jobs["rule"] = np.repeat(np.frombuffer(bytes(self._texts), np.uintp), each)
+        self._jobs["seed"] = np.tile(np.array(numbers, np.uint64).repeat(len(noises)), len(names))
+        self._jobs["noise_seed"] = np.tile(np.array(noises, np.uint64), len(names) * len(numbers))
 
         spelled = np.array(["".join(name.split()).upper() for name in names], str)
-        self.columns: dict[str, Any] = {"rule": np.repeat(spelled, len(numbers))}
+        self.columns: dict[str, Any] = {"rule": np.repeat(spelled, each)}
         if common.lattice:
             self.columns["lattice"] = np.full(self.count, _LATTICES[common.lattice])
         if seeds is not None:
             self.columns["bg_seed"] = self._jobs["seed"]
         if patch is not None:
             self.columns["patch"] = self._jobs["patch"]
+        if options.get("noise_seeds") is not None:
+            self.columns["noise_seed"] = self._jobs["noise_seed"]
         self._failure: BaseException | None = None
         self._options = make(
             c.cw_ant_options,
@@ -143,12 +165,7 @@ class _Jobs:
         )
 
     def run(self, function: Any, *outputs: object) -> None:
-        arguments = [
-            value.ctypes.data_as(kind) if isinstance(value, np.ndarray) else value
-            for value, kind in zip(
-                (self._jobs, self.count, self._options, *outputs), function.argtypes
-            )
-        ]
+        arguments = _pointers(function, self._jobs, self.count, self._options, *outputs)
         try:
             if self.count:
                 call(function, *arguments)
@@ -214,13 +231,56 @@ def prove(rules: _Rules, max_steps: int, **options: Unpack[Options]) -> _Records
     jobs.run(c.cw_python_prove, proofs)
     numbers = _pick(proofs, "period dx dy onset proved_at")
     numbers["onset"][proofs["outcome"] == c.CW_ANT_UNRESOLVED] = -1
-    outcomes = np.array(["unresolved", "highway", "cycle"])
+    outcomes = np.array(_OUTCOMES)
     return jobs.records(
         proofs,
         proofs["struct_size"] > 0,
         slice(None),
         outcome=_or_misfit(proofs, outcomes[proofs["outcome"]]),
         **numbers,
+    )
+
+
+def _proofs_of(rows: NDArray[Any]) -> NDArray[Any]:
+    proofs = _array(c.cw_ant_proof, len(rows))
+    proofs["struct_size"] = proofs.itemsize
+    proofs["out_of_memory"] = rows["outcome"] == "out_of_memory"
+    for number, outcome in enumerate(_OUTCOMES):
+        proofs["outcome"][rows["outcome"] == outcome] = number
+    for name in ("period", "dx", "dy", "proved_at"):
+        proofs[name] = rows[name]
+    return proofs
+
+
+def tally(rows: NDArray[Any], *, threads: int = 0, max_memory: int | None = None) -> _Records:
+    """Counts the records of `prove`, or of tallies, by rule and by kind of highway."""
+    fields = getattr(getattr(rows, "dtype", None), "names", None) or ()
+    shown = "rule lattice bg_seed patch outcome period dx dy onset proved_at"
+    if not {"rule", "outcome", "period", "dx", "dy", "proved_at"} <= set(fields):
+        raise TypeError("tally takes the records of prove")
+    rows = np.ravel(rows)
+    common = make(c.cw_ant_job, seeded="bg_seed" in fields)
+    jobs = np.repeat(np.frombuffer(bytes(common), _dtype(c.cw_ant_job)), len(rows))
+    changes = np.ones(len(rows), bool)
+    changes[1:] = rows["rule"][1:] != rows["rule"][:-1]
+    names = texts("rule", rows["rule"][changes].tolist())
+    jobs["rule"] = np.frombuffer(bytes(names), np.uintp)[np.cumsum(changes) - 1]
+    for field, column in (("seed", "bg_seed"), ("patch", "patch")):
+        if column in fields:
+            jobs[field] = rows[column]
+    for lattice in set(rows["lattice"].tolist()) if "lattice" in fields else ():
+        jobs["lattice"][rows["lattice"] == lattice] = _lattice(lattice)
+    counts = np.array(rows["count"] if "count" in fields else np.ones(len(rows)), np.uint64)
+    options = make(c.cw_ant_options, max_memory=max_memory, **device_fields("cpu", threads))
+    kinds = _array(c.cw_ant_kind, len(rows))
+    arguments = jobs, len(rows), options, _proofs_of(rows), counts, kinds
+    call(c.cw_python_tally, *_pointers(c.cw_python_tally, *arguments))
+    kinds = kinds[kinds["count"] > 0]
+    firsts = rows[kinds["first"].astype(np.intp)]
+    return _records(
+        **{name: firsts[name] for name in shown.split() if name in fields},
+        kind=np.array([f"{kind:016x}" if kind else "" for kind in kinds["kind"].tolist()], "U16"),
+        **_pick(kinds, "count share"),
     )
 
 

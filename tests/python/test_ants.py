@@ -83,3 +83,29 @@ def test_no_rules_and_bad_rules(run):
     assert len(run([], 10)) == 0
     with pytest.raises(ValueError, match="X"):
         run(["RL", "RXL"], 10)
+
+
+def test_noise_seeds_are_replicates():
+    rows = ants.sweep(["RL", "RLR"], 3000, 256, bg_seeds=[4, 5], turn_noise=0.1, noise_seeds=[7, 8])
+    options = "--bg-seeds=4..5", "--turn-noise=0.1", "--noise-seeds=7..8"
+    text = program("ants", "sweep", 2, 3, 3000, 256, *options)
+    lines = [line for line in text.splitlines() if not line.startswith(("RLL", "RRL"))]
+    assert_equals_csv(rows, "\n".join(lines))
+    with pytest.raises(ValueError, match="needs turn_noise"):
+        ants.sweep("RL", 10, noise_seeds=[1])
+
+
+def test_tally(tmp_path):
+    proofs = ants.prove(ants.rules(3, 4), 6000, bg_seeds=range(1, 31), patch=2)
+    path = tmp_path / "proofs.csv"
+    program("ants", "prove", 3, 4, 6000, "--bg-seeds=1..30", "--patch=2", "-o", path)
+    kinds = ants.tally(proofs)
+    shown = list(csv.DictReader(program("ants", "tally", path).splitlines()))
+    assert list(kinds.dtype.names) == list(shown[0])
+    assert kinds[["rule", "bg_seed", "kind", "count"]].tolist() == [
+        (row["rule"], int(row["bg_seed"]), row["kind"], int(row["count"])) for row in shown
+    ]
+    assert ants.tally(kinds).tolist() == kinds.tolist()
+    assert len(ants.tally(proofs[:0])) == 0
+    with pytest.raises(TypeError, match="records of prove"):
+        ants.tally(ants.sweep("RL", 10))
