@@ -290,7 +290,7 @@ cw_status ant_sheet_draw(const ant_sheet *sheet, cw_picture *picture, cw_error *
     /* A world's frame is about as large as its drawing. */
     const uint64_t threads = MIN(MIN(sheet->count, (uint64_t)pool_threads(pool)),
                                  MAX(1, (memory - paper) / (3 * drawing)));
-    page.memory_per_world = (memory - paper) / threads - drawing;
+    page.memory_per_world = (memory - paper) / MAX(threads, 1) - drawing;
     const pool_job rows = {draw_row, &page, (int64_t)sheet->count, .max_threads = (int)threads};
     cw_status status = pool_run(pool, &rows, error);
     pool_destroy(pool);

@@ -12,10 +12,13 @@
 /* The bar is for the whole walk, however many calls that takes. */
 static bool on_progress(void *user, const cw_progress *progress) {
     ant_walk *walk = user;
-    const ant_checkpoint *checkpoint = &walk->checkpoint;
+    ant_checkpoint *checkpoint = &walk->checkpoint;
     if (checkpoint->is_saving)
         return true;
-    if (checkpoint->due > 0 && progress->done > 0 && clock_seconds() >= checkpoint->due)
+    /* A proof under way repeats its report, and a stop would throw it away. */
+    const bool has_moved = progress->done > checkpoint->last_done;
+    checkpoint->last_done = progress->done;
+    if (checkpoint->due > 0 && has_moved && clock_seconds() >= checkpoint->due)
         return false;
     if (strcmp(progress->unit, "steps") != 0)
         return progress_bar_update(&walk->bar, progress);

@@ -11,6 +11,7 @@ typedef struct ant_checkpoint {
     const char *path; /* NULL for none */
     double seconds;   /* between saves; negative for the default */
     double due;       /* of clock_seconds, from which stepping stops for a save; or 0 */
+    double last_done; /* in the last report of progress */
     bool is_saving, has_failed, has_resumed;
     uint64_t resumed_after;
 } ant_checkpoint;
