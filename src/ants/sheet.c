@@ -186,7 +186,7 @@ static cw_status fit_tiling(cw_ant_world *world, int64_t tile, cw_view *view, cw
         style->scale = (int)fmin((double)tile * 15 / 16 / side, MAX_SCALE);
     }
     const tiling_spot middle =
-        tiling_find(frame, 1, (int64_t)((least.x + most.x) / 2), (int64_t)((least.y + most.y) / 2));
+        tiling_find(frame, 2, (int64_t)(least.x + most.x), (int64_t)(least.y + most.y));
     const tiling_point pitch = tiling_pitch(frame->lattice);
     const double half = (double)tile / 2 / style->scale;
     const int64_t down = (int64_t)(half / pitch.y) + 1;
