@@ -1,7 +1,7 @@
 """Langton's ants and turmites, many at once, as NumPy record arrays.
 
-The fields are the columns of `cellwarp ants sweep`, `prove`, `probe` and `tally`. Where the CSV is empty,
-a field is 0, but `onset` is -1.
+The fields are the columns of `cellwarp ants sweep`, `prove`, `probe` and `tally`. Where the CSV
+is empty, a field is 0, but `onset` is -1.
 
 A job that does not fit in memory does not stop the others. The call then ends in a MemoryError,
 whose `rows` has the records of all jobs, with one more field, `out_of_memory`. After Ctrl-C, the

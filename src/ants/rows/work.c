@@ -49,7 +49,8 @@ static text *begin_row(working *self, const cw_ant_job *job) {
 
 static bool give(working *self, const cw_ant_job *job, bool is_misfit) {
     text *rows = &self->rows;
-    rows->length += !rows->failed; /* past the end of the first string */
+    text_add(rows, ""); /* a probe may have no rows */
+    rows->length++;
     text_add(rows, "");
     if (is_misfit)
         text_append(rows, job->seeded ? "%.200s with seed %" PRIu64 : "%.200s", job->rule,
