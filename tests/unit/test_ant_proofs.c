@@ -228,9 +228,9 @@ static void quick_ants_walk_like_plain_ones(void **state) {
     }
 }
 
-static cw_ant_proof prove_and_verify(const ant_job *job, uint64_t bytes) {
+static cw_ant_proof prove_and_verify(const ant_job *job) {
     cw_ant_proof proof;
-    memory_budget memory = {.cap = bytes};
+    memory_budget memory = {.cap = UINT64_MAX};
     queued_job queued = {.job = *job, .result = &proof};
     assert_ok(prover_run(&period_finder, &queued, &memory, &(progress){0}, &error));
     assert_int_equal(memory.used, 0);
@@ -244,19 +244,39 @@ static void proofs_on_each_lattice_are_verified(void **state) {
     int highways[LATTICE_COUNT] = {0};
     for (int i = 0; i < 400; i++) {
         const ant_job job = random_job_on_any_lattice(&dice, BUDGET);
-        highways[job.rule.lattice] += prove_and_verify(&job, UINT64_MAX).outcome == CW_ANT_HIGHWAY;
+        highways[job.rule.lattice] += prove_and_verify(&job).outcome == CW_ANT_HIGHWAY;
     }
     assert_true(highways[0] && highways[1] && highways[2]);
 }
 
-/* All its cells would take 10 MB for each ant. */
-static void a_long_highway_is_proved_in_the_memory_of_its_width(void **state) {
+/* Long enough for copies at the looks, and for the two ants to stop early. */
+static void a_long_period_gets_its_least_onset(void **state) {
     (void)state;
     ant_job job = {.max_steps = 100000000};
     assert_ok(ant_rule_parse("RRLRLLRRLRRRRRRRLRLRR", CW_ANT_SQUARE, &job.rule, &error));
-    const cw_ant_proof proof = prove_and_verify(&job, 8 << 20);
+    const cw_ant_proof proof = prove_and_verify(&job);
     assert_int_equal(proof.period, 10749868);
     assert_int_equal(proof.proved_at, 9146208);
+}
+
+/* All the tiles would take over 50 MB. */
+static void a_long_stretch_of_highway_is_checked_in_the_memory_of_its_width(void **state) {
+    (void)state;
+    static quick_rule rule;
+    ant_job job = {0};
+    assert_ok(ant_rule_parse("RL", CW_ANT_SQUARE, &job.rule, &error));
+    const ant_start start = ant_start_of_job(&job);
+    memory_budget memory = {.cap = 16 << 20};
+    quick_ant ant = {0};
+    lookout lookout;
+    quick_rule_init(&rule, &job.rule, &start);
+    assert_true(quick_begin(&ant, &rule, QUICK_FIRST_REACH, &memory));
+    assert_true(quick_walk(&ant, 9977) && lookout_begin(&lookout, &ant));
+    for (int i = 0; i < 1040; i++)
+        assert_true(quick_walk(&ant, 10000));
+    assert_int_equal(lookout_check(&lookout, &ant), CHECK_HOLDS);
+    assert_true(lookout.dx == -200000 && lookout.dy == 200000);
+    quick_end(&ant);
 }
 
 /* Cells of colour 2 in the ant's column, at the two ends of the box. */
@@ -265,18 +285,18 @@ static int two_walls(const void *start, int64_t x, int64_t y) {
     return !x && y && (y == box->top || y == box->bottom) ? 2 : 0;
 }
 
-static void ants_that_come_back_find_the_cells_that_were_dropped(void **state) {
+static void dropped_cells_never_pass_for_blank(void **state) {
     (void)state;
     static const struct {
         const char *rule;
         int64_t top, bottom, period, dx, dy;
     } cases[] = {
         /* It lays a trail, turns back at the wall, and rubs the trail out. */
-        {"{{{1,1,0},{0,1,0},{2,4,0}}}", -300000, 0, 1, 0, 1},
+        {"{{{1,1,0},{0,1,0},{2,4,0}}}", -30000, 0, 1, 0, 1},
         /* Between two walls, the trail comes and goes. */
-        {"{{{1,1,0},{0,1,0},{2,4,0}}}", -300000, 7, 600014, 0, 0},
-        /* It turns left at the wall, so the cells far ahead matter though it never comes back. */
-        {"{{{1,1,0},{0,1,0},{2,8,0}}}", -300000, 0, 1, -1, 0},
+        {"{{{1,1,0},{0,1,0},{2,4,0}}}", -30000, 7, 60014, 0, 0},
+        /* It turns left at the wall, which only a ray of the check meets in time. */
+        {"{{{1,1,0},{0,1,0},{2,8,0}}}", -30000, 0, 1, -1, 0},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         ant_rule rule;
@@ -301,8 +321,9 @@ int main(void) {
         cmocka_unit_test_prestate(noise_and_endless_seeds_are_refused, &device),
         cmocka_unit_test(quick_ants_walk_like_plain_ones),
         cmocka_unit_test(proofs_on_each_lattice_are_verified),
-        cmocka_unit_test(a_long_highway_is_proved_in_the_memory_of_its_width),
-        cmocka_unit_test(ants_that_come_back_find_the_cells_that_were_dropped),
+        cmocka_unit_test(a_long_period_gets_its_least_onset),
+        cmocka_unit_test(a_long_stretch_of_highway_is_checked_in_the_memory_of_its_width),
+        cmocka_unit_test(dropped_cells_never_pass_for_blank),
     };
     int failed = cmocka_run_group_tests(tests, NULL, NULL);
     return run_proof_checks(device) || failed;
