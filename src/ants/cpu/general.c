@@ -1,5 +1,7 @@
 #include "ants/cpu/general.h"
 
+#include <string.h>
+
 #include "ants/cpu/interleave.h"
 #include "ants/turn_noise.cuh"
 #include "base/numbers.h"
@@ -40,26 +42,36 @@ void general_step_with_care(ant *ant) {
     } while (ant->left && ant->steps % GENERAL_RUN);
 }
 
+/* A run's moves as the log has them, from a byte for each. */
+INLINE unsigned moves_of_run(const uint8_t logged[GENERAL_RUN], log_kind kind) {
+    uint64_t moves;
+    memcpy(&moves, logged, sizeof moves);
+    if (kind == LOG_SQUARE) {
+        moves *= 0x40100401;
+        return (unsigned)(moves >> 16 & 0xff00) | (unsigned)(moves >> 56);
+    }
+    moves = (moves * 0x1001 >> 8 & UINT64_C(0x00ff00ff00ff00ff)) * 0x01000001;
+    return (unsigned)(moves & 0xffff0000) | (unsigned)(moves >> 48);
+}
+
 INLINE void run_together(ant *const *group, const int count, const bool noisy) {
     const ant_move *table = group[0]->table;
-    uint8_t *cell[GROUP_SIZE];
+    uint8_t *cell[GROUP_SIZE], logged[GROUP_SIZE][GENERAL_RUN];
     uint16_t *log[GROUP_SIZE];
-    size_t row[GROUP_SIZE];
-    unsigned swaps[GROUP_SIZE], mirror[GROUP_SIZE], scale[GROUP_SIZE];
+    const ant_move *row[GROUP_SIZE];
+    unsigned swaps[GROUP_SIZE], mirror[GROUP_SIZE];
     log_kind kind[GROUP_SIZE];
     unsigned runs = UINT32_MAX, done = 0;
     for (int i = 0; i < count; i++) {
         const window *window = group[i]->window;
         cell[i] = group[i]->window->cells + group[i]->at;
-        row[i] = group[i]->row;
+        row[i] = table + group[i]->row;
         mirror[i] = (unsigned)window->rule->move_count;
         kind[i] = slot_log_kind(window->slot);
-        scale[i] = 1U << log_move_bits(kind[i]);
         log[i] = window->log;
         runs = MIN(runs, group[i]->left / GENERAL_RUN);
     }
     for (bool safe = true; safe && done < runs; done++) {
-        unsigned moves[GROUP_SIZE] = {0};
         const uint64_t taken = (uint64_t)done * GENERAL_RUN;
         for (int i = 0; i < count; i++)
             swaps[i] = noisy ? swaps_of_run(group[i]->window->rule, group[i]->steps + taken) : 0;
@@ -67,27 +79,28 @@ INLINE void run_together(ant *const *group, const int count, const bool noisy) {
         for (int step = 0; step < GENERAL_RUN; step++) {
 #pragma GCC unroll 8
             for (int i = 0; i < count; i++) {
-                const ant_move move =
-                    table[row[i] + (size_t)(swaps[i] >> step & 1) * mirror[i] + *cell[i]];
+                const ant_move move = row[i][(size_t)(swaps[i] >> step & 1) * mirror[i] + *cell[i]];
                 *cell[i] = move.write;
                 cell[i] += move.offset;
-                row[i] = move.next_row;
-                moves[i] = moves[i] * scale[i] + move.heading;
+                row[i] = table + move.next_row;
+                __asm__("" : "+r"(row[i])); /* or this sum is put after the next cell's load */
+                /* Or the compiler would keep them in registers, which the ants need. */
+                ((volatile uint8_t *)logged[i])[step] = move.heading;
             }
         }
 #pragma GCC unroll 8
         for (int i = 0; i < count; i++) {
             const uint64_t step = group[i]->steps + taken;
             if (kind[i] == LOG_SQUARE)
-                log_general_run(log[i], LOG_SQUARE, step, moves[i]);
+                log_general_run(log[i], LOG_SQUARE, step, moves_of_run(logged[i], LOG_SQUARE));
             else
-                log_general_run(log[i], LOG_HEADINGS, step, moves[i]);
+                log_general_run(log[i], LOG_HEADINGS, step, moves_of_run(logged[i], LOG_HEADINGS));
             safe &= is_safe(group[i], (size_t)(cell[i] - group[i]->window->cells));
         }
     }
     for (int i = 0; i < count; i++) {
         group[i]->at = (int)(cell[i] - group[i]->window->cells);
-        group[i]->row = (unsigned)row[i];
+        group[i]->row = (unsigned)(row[i] - table);
         group[i]->steps += (uint64_t)done * GENERAL_RUN;
         group[i]->left -= done * GENERAL_RUN;
     }
