@@ -52,6 +52,30 @@ def census(bench: Bench) -> None:
         census_row(bench, "CUDA", "cuda", 12, steps)
 
 
+def lattices(bench: Bench) -> None:
+    columns = ("on", "rules", "jobs", "whole process", "steps a second", "of the L/R rate")
+    print_header("Ants on each lattice", *columns)
+    # Each with its longest rules for one core, and for a GPU.
+    sets = {
+        "--lattice square": (6, 12),
+        "--turns LRNU": (3, 6),
+        "--lattice hex": (3, 6),
+        "--lattice triangular": (6, 12),
+    }
+    steps = 10**6 if bench.quick else 2 * 10**7
+    for device in ("cpu", "cuda") if bench.has("cuda") else ("cpu",):
+        where = ("--device", device, "--threads", 1 if device == "cpu" else os.cpu_count())
+        sweep(bench, 2, 2, 1, *where)  # compiles the kernels
+        rates = []
+        for options, longest in sets.items():
+            rules = f"2 {longest[device == 'cuda']}"
+            stats = sweep(bench, *rules.split(), steps, *options.split(), *where, "--heuristic")
+            rates.append(stats["steps"] / stats["seconds"])
+            figures = seconds_text(stats["seconds"]), rate_text(rates[-1])
+            share = f"{rates[-1] / rates[0]:.0%}"
+            print_row(device, f"`{rules} {options}`", stats["jobs"], *figures, share)
+
+
 def workload_rows(bench: Bench, device: str, longest: int, probed: int) -> None:
     """Each command beside a sweep of the same jobs."""
     where = ("--device", device, "--threads", 1 if device == "cpu" else os.cpu_count())

@@ -54,6 +54,7 @@ TABLES: dict[str, Callable[[Bench], None]] = {
     "ants": ant_tables.census,
     "ant-studies": ant_tables.studies,
     "ant-short": ant_tables.short_proofs,
+    "ant-lattices": ant_tables.lattices,
     "ant-lanes": ant_tables.lanes,
     "scaling": scaling_tables.scaling,
     "mpi": mpi_tables.mpi,

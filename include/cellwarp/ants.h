@@ -13,7 +13,8 @@
 #include <cellwarp/common.h>
 #include <cellwarp/device.h>
 
-/* Hexagonal rules are words of N, R1, R2, U, L2 and L1, and triangular ones of L, R and U. */
+/* Hexagonal words have N, R1, R2, U, L2 and L1, and triangular ones L, R and U. A probe takes only
+ * square jobs. */
 typedef enum cw_ant_lattice {
     CW_ANT_SQUARE,
     CW_ANT_HEX,

@@ -5,20 +5,20 @@
 #include "ants/rule.h"
 
 static inline int ant_move_count(const ant_rule *rule) {
-    return rule->states * lattice_headings(rule->lattice) * rule->colours;
+    return rule->states * lattice_headings((int)rule->lattice) * rule->colours;
 }
 
 static inline int ant_row(const ant_rule *rule, int state, int heading) {
-    return (state * lattice_headings(rule->lattice) + heading) * rule->colours;
+    return (state * lattice_headings((int)rule->lattice) + heading) * rule->colours;
 }
 
 /* These two also take the index of a move. */
 static inline int ant_row_state(const ant_rule *rule, int row) {
-    return row / rule->colours / lattice_headings(rule->lattice);
+    return row / rule->colours / lattice_headings((int)rule->lattice);
 }
 
 static inline int ant_row_heading(const ant_rule *rule, int row) {
-    return row / rule->colours % lattice_headings(rule->lattice);
+    return row / rule->colours % lattice_headings((int)rule->lattice);
 }
 
 /* Fills in ant_move_count moves, for a board whose rows are `stride` cells apart. `mirrored` gives

@@ -109,3 +109,10 @@ def test_tally(tmp_path):
     assert len(ants.tally(proofs[:0])) == 0
     with pytest.raises(TypeError, match="records of prove"):
         ants.tally(ants.sweep("RL", 10))
+
+
+@pytest.mark.parametrize(("lattice", "states"), [("hex", 0), ("triangular", 1)])
+def test_lattices(lattice, states):
+    records = ants.sweep(ants.rules(2, 2, lattice=lattice, states=states), 999, lattice=lattice)
+    options = ["--lattice", lattice, *(["--states", states] if states else [])]
+    assert_equals_csv(records, program("ants", "sweep", 2, 2, 999, *options))

@@ -180,6 +180,32 @@ static void onsets_of_turmites_long_before_the_exit(void **state) {
     }
 }
 
+/* Highways longer than the log, whose onsets take a second walk. */
+static void onsets_on_hexagons_and_triangles(void **state) {
+    static ant_case test;
+    for (int i = 0; i < case_count(2); i++) {
+        begin_case(&test, state, 20000 + i);
+        test.options.slice = i ? 4099 : 0;
+        add_job(&test, "{{{1,8,1},{1,1,0}},{{1,8,0},{1,2,0}}}", 2000000)->lattice = CW_ANT_HEX;
+        add_job(&test, "{{{1,1,1},{1,2,0},{2,1,1}},{{2,2,1},{2,2,1},{1,4,0}}}", 2000000)->lattice =
+            CW_ANT_TRIANGULAR;
+        check_case(&test);
+        assert_int_equal(test.results[0].onset, 41884);
+        assert_int_equal(test.results[1].onset, 15684);
+        assert_true(test.results[0].steps > 41884 + LOG_MOVES);
+    }
+}
+
+/* It moves right at each step, but only two steps make a shift of the triangles. */
+static void a_period_is_a_translation_of_the_lattice(void **state) {
+    static ant_case test;
+    begin_case(&test, state, 6000);
+    add_job(&test, "{{{0,2,1}},{{0,2,2}},{{0,1,1}}}", 10000)->lattice = CW_ANT_TRIANGULAR;
+    check_case(&test);
+    const cw_ant_result *result = test.results;
+    assert_true(result->period == 2 && result->dx == 2 && result->dy == 0);
+}
+
 static void an_ant_that_fills_a_square_has_no_highway(void **state) {
     static ant_case test;
     for (int heuristic = 0; heuristic < 2; heuristic++) {
@@ -347,6 +373,8 @@ static inline int run_ant_tests(cw_device device) {
         cmocka_unit_test_prestate(escapes_over_each_edge_and_on_the_last_step, &device),
         cmocka_unit_test_prestate(onsets_long_before_the_exit, &device),
         cmocka_unit_test_prestate(onsets_of_turmites_long_before_the_exit, &device),
+        cmocka_unit_test_prestate(onsets_on_hexagons_and_triangles, &device),
+        cmocka_unit_test_prestate(a_period_is_a_translation_of_the_lattice, &device),
         cmocka_unit_test_prestate(an_ant_that_fills_a_square_has_no_highway, &device),
         cmocka_unit_test_prestate(highways_of_random_turmites, &device),
         cmocka_unit_test_prestate(golden_walks_with_noise, &device),

@@ -1,4 +1,4 @@
-#include "ants/rule.h"
+#include "ants/plain.h"
 #include "base/numbers.h"
 #include "support/ant_rules.h"
 #include "support/testing.h"
@@ -136,8 +136,31 @@ static void sizes_at_and_past_the_limits(void **state) {
                  CW_ERROR_INPUT, "at most 256");
 }
 
+/* The coloured triangles after so many steps of Golly's TriangularLangtonsAnt.rle, by bgolly. The
+ * gentle turns on hexagons walk the same graph. */
+static void the_triangular_ant_equals_gollys(void **state) {
+    (void)state;
+    for (int hex = 0; hex < 2; hex++) {
+        ant_job job = {0};
+        assert_ok(ant_rule_parse(hex ? "R1L1" : "RL", hex ? CW_ANT_HEX : CW_ANT_TRIANGULAR,
+                                 &job.rule, &error));
+        uint8_t board[200][200] = {0};
+        int coloured = 0;
+        for (plain_ant ant = {0}; ant.steps < 10000;) {
+            uint8_t *cell = &board[100 + ant.y][100 + ant.x];
+            *cell = (uint8_t)plain_step(&job, &ant, *cell);
+            coloured += *cell ? 1 : -1;
+            assert_true(lattice_allows((int)job.rule.lattice, ant.x, ant.y, ant.heading));
+            if (ant.steps == 1000)
+                assert_int_equal(coloured, 106);
+        }
+        assert_int_equal(coloured, 426);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_triangular_ant_equals_gollys),
         cmocka_unit_test(letters_and_lists_give_one_table),
         cmocka_unit_test(rules_are_spelt_back),
         cmocka_unit_test(only_l_and_r_in_a_round_of_colours_are_classic),
