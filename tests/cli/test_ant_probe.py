@@ -51,3 +51,7 @@ def test_an_escape_marks_all_rows_of_its_job():
 @pytest.mark.parametrize("arguments", [[], [8], [63], ["1e8"], ["many"]])
 def test_bad_octaves(arguments):
     assert "MAX_LOG2" in refusal("ants", "probe", *arguments, stdin=b"RL\n", status=2)
+
+
+def test_a_job_without_rows_repeats_no_other():
+    assert [row["rule"] for row in rows(probe("N\nRL\nN\nN", 9, 64))] == ["RL"]

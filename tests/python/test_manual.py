@@ -17,6 +17,7 @@ PAGES = "".join(
         "own-rules.md",
         "random-rules.md",
         "ant-boards.md",
+        "ant-tally.md",
     )
 )
 BLOCKS = re.findall(r"^```pycon\n(.*?)^```", PAGES, re.M | re.S)

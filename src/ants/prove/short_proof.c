@@ -7,10 +7,12 @@
 enum {
     FIRST_LOOK = 128,
     LEAST_MATCH = 8, /* moves, which one comparison covers */
-    /* A rule gets more steps than these only while its jobs keep settling. So a trial adds little
-     * to a long job. */
-    BRIEF_TRIAL = 1 << 14,
-    PATIENCE = 8,
+    /* A brief trial takes one part in so many of the budget, within these limits. */
+    BRIEF_SHARE = 64,
+    LEAST_BRIEF = 1 << 11,
+    MOST_BRIEF = 1 << 14,
+    PATIENCE = 8,     /* long trials in vain, after a rule's last proof */
+    RETRY_EVERY = 64, /* of its jobs, from then on */
 };
 
 static bool is_within_rim(int x, int y) {
@@ -111,17 +113,24 @@ static bool passes_filter(const short_walk *walk, const cw_ant_proof *proof, uin
     return verdict == FILTER_SUSPECT;
 }
 
+/* Trials are long only while they pay, so they add little to jobs that need a slot. */
+static int steps_allowed(uint64_t misses, uint64_t budget, uint64_t slice) {
+    const uint64_t steps = misses < PATIENCE || misses % RETRY_EVERY == 0
+                               ? SHORT_MOST_STEPS
+                               : MIN(MAX(budget / BRIEF_SHARE, LEAST_BRIEF), MOST_BRIEF);
+    return (int)MIN(MIN(steps, budget), slice ?: steps);
+}
+
 job_state short_prove(void *space, queued_job *job, const cw_ant_options *options) {
     short_prover *self = space;
     const uint64_t budget = job->job.max_steps;
     if (!ant_rules_agree(&self->walk.rule, &job->job.rule))
-        self->patience = 0;
+        self->misses = PATIENCE;
     if (!short_walk_begin(&self->walk, &job->job))
         return JOB_WAITING;
-    const uint64_t allowed = self->patience ? SHORT_MOST_STEPS : BRIEF_TRIAL;
     cw_ant_proof proof = {.struct_size = sizeof proof};
-    walk_and_look(self, (int)MIN(MIN(budget, allowed), options->slice ?: allowed), &proof);
-    self->patience = proof.period ? PATIENCE : MAX(0, self->patience - 1);
+    walk_and_look(self, steps_allowed(self->misses, budget, options->slice), &proof);
+    self->misses = proof.period ? 0 : self->misses + 1;
     if (!proof.period && (uint64_t)self->walk.steps < budget)
         return JOB_WAITING;
 

@@ -11,7 +11,7 @@
 typedef struct short_prover {
     short_walk walk;
     uint8_t before[SHORT_CELLS]; /* during a check: the first colour read in each cell, plus 1 */
-    int patience;                /* long trials that this rule may still have in vain */
+    uint64_t misses;             /* trials of this rule since its last proof */
 } short_prover;
 
 /* A trial_fn (trials.h), whose space is a short_prover. A job that it leaves as JOB_JUDGED has
