@@ -72,8 +72,8 @@ CW_API cw_status cw_ant_world_extend_box(cw_ant_world *world, const cw_box *box,
 typedef bool (*cw_ant_tile_fn)(void *user, const cw_box *box, const uint8_t *colours);
 
 /* Hands over the board in squares of 64x64 cells that are aligned to the origin, in reading order.
- * All other cells are of colour 0, or as a seed without a patch gives them. A highway whose squares
- * would pass the memory cap is refused at once. */
+ * All other cells are of colour 0, or as a seed without a patch gives them. This ends a leap, and
+ * refuses one whose squares would pass the memory cap. */
 CW_API cw_status cw_ant_world_list_tiles(cw_ant_world *world, cw_ant_tile_fn take_tile, void *user,
                                          cw_error *error);
 

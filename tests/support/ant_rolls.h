@@ -11,7 +11,7 @@ static inline int roll_turn(dice *dice, cw_ant_lattice lattice) {
     if (lattice == CW_ANT_HEX)
         return (int)roll(dice, 0, 5);
     if (roll(dice, 0, 2))
-        return roll(dice, 0, 1) ? 1 : lattice_headings(lattice) - 1;
+        return roll(dice, 0, 1) ? 1 : lattice_headings((int)lattice) - 1;
     return lattice == CW_ANT_SQUARE ? 2 * (int)roll(dice, 0, 1) : 3;
 }
 
@@ -30,8 +30,8 @@ static inline void roll_ant_rule(dice *dice, cw_ant_lattice lattice, int colours
 }
 
 static inline int roll_heading(dice *dice, cw_ant_lattice lattice, int64_t x, int64_t y) {
-    const int heading = (int)roll(dice, 0, lattice_headings(lattice) - 1);
-    return lattice_allows(lattice, x, y, heading) ? heading : heading ^ 1;
+    const int heading = (int)roll(dice, 0, lattice_headings((int)lattice) - 1);
+    return lattice_allows((int)lattice, x, y, heading) ? heading : heading ^ 1;
 }
 
 #endif

@@ -119,6 +119,27 @@ static void leaps_equal_walking(void **state) {
     assert_true(highways[0] && highways[1] && highways[2] && cycles);
 }
 
+/* From beside a trail and from beyond its end, with each heading, so that some run into it. */
+static void leaps_stop_at_old_trails(void **state) {
+    (void)state;
+    const cw_ant_job job = {sizeof job, .rule = "RL"};
+    for (int i = 0; i < 16; i++) {
+        cw_ant_world *worlds[] = {make_world(&job, false), make_world(&job, true)};
+        const cw_frame *frames[2];
+        for (int way = 0; way < 2; way++) {
+            cw_ant ant = look(worlds[way], 400000, (cw_view){0})->ants[0];
+            /* The second highway may run on the line of the first. */
+            ant = i < 4 ? (cw_ant){ant.x / 2 + 2000, ant.y / 2 + 2000, i, 0}
+                        : (cw_ant){ant.x - 2000 + (i / 4 - 3) * 22, ant.y + 2000, i % 4, 0};
+            assert_ok(cw_ant_world_set_ants(worlds[way], &ant, 1, &error));
+            frames[way] = look(worlds[way], 300000, view_round(0, 0, 8, 64));
+        }
+        assert_alike(frames[0], frames[1]);
+        cw_ant_world_free(worlds[0]);
+        cw_ant_world_free(worlds[1]);
+    }
+}
+
 static void a_far_leap_is_exact(void **state) {
     (void)state;
     const cw_ant_job job = {sizeof job, .rule = "RL"};
@@ -183,6 +204,7 @@ static void a_leap_ends_at_a_far_cell(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(leaps_equal_walking),
+        cmocka_unit_test(leaps_stop_at_old_trails),
         cmocka_unit_test(a_far_leap_is_exact),
         cmocka_unit_test(a_far_ant_that_turns_round_clears_the_board),
         cmocka_unit_test(a_leap_ends_at_a_far_cell),

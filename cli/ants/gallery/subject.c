@@ -4,11 +4,14 @@
 
 #include "ants/gallery/walk.h"
 #include "base/error.h"
+#include "base/numbers.h"
 
 static cw_status step_ants(void *self, double generations, const cw_view *view,
                            const cw_frame **frame, cw_error *error) {
     ant_walk *walk = self;
-    uint64_t steps = (uint64_t)generations, now = ant_world_info(walk->world).steps;
+    const uint64_t now = ant_world_info(walk->world).steps;
+    /* At full speed, an ant that leaps soon reaches a world's last step. */
+    uint64_t steps = MIN((uint64_t)MIN(generations, 0x1p62), (UINT64_C(1) << 62) - now);
     uint64_t goal = walk->first_step + walk->steps;
     if (now < goal && steps > goal - now)
         steps = goal - now;

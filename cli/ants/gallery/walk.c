@@ -78,6 +78,14 @@ static cw_status aim_frames(const ant_walk *walk, frame_file *frames, cw_error *
     return status;
 }
 
+/* Leaps invite step counts whose every frame no disk would hold. A pipe's reader may stop early. */
+static cw_status check_frame_count(const ant_walk *walk, const char *path, cw_error *error) {
+    if (!path || output_is_stream(path) || walk->steps / steps_per_frame(walk) <= UINT32_MAX)
+        return CW_OK;
+    return FAIL(error, CW_ERROR_ARGUMENT,
+                "cannot write %s: it would have over 2^32 frames; take fewer with --every", path);
+}
+
 cw_status ant_walk_check_files(ant_walk *walk, cw_error *error) {
     const outputs *outputs = walk->recorder.outputs = &walk->outputs;
     frame_file *frames = &walk->recorder.frames;
@@ -86,6 +94,8 @@ cw_status ant_walk_check_files(ant_walk *walk, cw_error *error) {
     for (size_t i = 0; find_final(walk, i, &map, &path); i++)
         if (path)
             TRY(ant_map_check(walk->world, map, path, &outputs->display, error));
+    TRY(check_frame_count(walk, outputs->frames, error));
+    TRY(check_frame_count(walk, outputs->stats, error));
     if (outputs->frames) {
         const uint64_t count = walk->steps / steps_per_frame(walk) + 1;
         TRY(recorder_name_frames(&walk->recorder, count, error));

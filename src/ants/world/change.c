@@ -97,14 +97,14 @@ cw_status cw_ant_world_write(cw_ant_world *world, const cw_box *given, const uin
 
 static cw_status check_ant(const ant_rule *rule, const cw_ant *ant, size_t number,
                            cw_error *error) {
-    const int headings = lattice_headings(rule->lattice);
+    const int headings = lattice_headings((int)rule->lattice);
     if (!is_span(ant->x, 1) || !is_span(ant->y, 1))
         return FAIL(error, CW_ERROR_ARGUMENT, "ant %zu is not within 2^62 cells of the origin",
                     number);
     if (ant->heading < 0 || ant->heading >= headings)
         return FAIL(error, CW_ERROR_ARGUMENT, "ant %zu needs a heading from 0 to %d", number,
                     headings - 1);
-    if (!lattice_allows(rule->lattice, ant->x, ant->y, ant->heading))
+    if (!lattice_allows((int)rule->lattice, ant->x, ant->y, ant->heading))
         return FAIL(error, CW_ERROR_ARGUMENT,
                     "ant %zu has a heading that its triangle lacks: one that points %s", number,
                     ant->heading % 2 ? "up has N, SE and SW" : "down has NE, S and NW");

@@ -1,8 +1,9 @@
-/* Guesses the period of a walk, for two instructions a step.
+/* Guesses the period of a walk, at almost no cost to it.
  *
- * The walker keeps a hash of its last 64 moves. A watch marks the hash that it begins with, and
- * logs the gaps between the steps at which that recurs. If the gaps repeat, so may the walk. Each
- * watch is longer than the last, so that failed guesses cost a bounded part of the time. */
+ * The walker keeps a hash of its last sixty or so moves. A watch marks the hash that it begins
+ * with, and logs the gaps between the steps at which that recurs. If the gaps repeat, so may the
+ * walk. Each watch is longer than the last, so that failed guesses cost a bounded part of the time.
+ */
 #ifndef ANTS_WORLD_WATCH_H
 #define ANTS_WORLD_WATCH_H
 

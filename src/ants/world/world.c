@@ -213,7 +213,7 @@ static cw_status step_some(cw_ant_world *world, uint64_t steps, cw_error *error)
     steps = MIN(steps, ANT_WORLD_MAX_STEPS - world->steps);
     if (world->ant_count == 1 && world->job.turn_noise == 0 && !world->keeps_visits)
         return step_alone(world, steps, error);
-    const uint64_t stride = MAX(1, ANT_WORLD_STRIDE / world->ant_count);
+    const uint64_t stride = ANT_WORLD_STRIDE / (world->ant_count + 1) + 1;
     return step_in_turn(world, world->steps + MIN(steps, stride), error);
 }
 
