@@ -5,8 +5,9 @@
 
 #include "base/error.h"
 #include "base/numbers.h"
+#include "engine/gates/machine_code.h"
 
-#ifdef __x86_64__
+#if HAS_MACHINE_CODE
 static const double NODES_PER_UPDATE = 20;
 #else
 static const double NODES_PER_UPDATE = 6; /* interpreted */

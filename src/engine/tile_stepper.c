@@ -24,23 +24,62 @@ bool tile_stepper_is_slow_to_make(const rule *rule) {
            tree->entry_count > STEPPER_SMALL_TREE;
 }
 
-static void *compile_circuits(const rule *rule) {
-    tile_stepper *stepper = malloc(sizeof *stepper);
-    if (!stepper)
+/* The rule keeps this, so that a new world need not compile anything. */
+typedef struct kept_stepper {
+    tile_stepper stepper;
+    gate_code circuits[2];
+} kept_stepper;
+
+static void free_kept(void *form) {
+    kept_stepper *kept = form;
+    for (int odd = 0; odd < 2; odd++)
+        gate_code_free(&kept->circuits[odd]);
+    free(kept);
+}
+
+static int cost_of_gates(const gate_code *code) {
+    return code->length * (code->machine_code ? 1 : 3);
+}
+
+static kept_stepper *compile_circuits(const rule *rule, cpu_isa isa) {
+    kept_stepper *kept = calloc(1, sizeof *kept);
+    if (!kept)
         return NULL;
-    *stepper = (tile_stepper){rule, rule_planes(rule), .form = STEPPER_CIRCUITS};
+    tile_stepper *stepper = &kept->stepper;
+    *stepper = (tile_stepper){rule, rule_planes(rule), .form = STEPPER_CIRCUITS,
+                              .circuits = kept->circuits};
     const life_rule stored[] = {life_against_background(life_of(rule), rule, 0),
                                 life_against_background(life_of(rule), rule, 1)};
     stepper->alternates = memcmp(&stored[0], &stored[1], sizeof *stored) != 0;
     stepper->is_conway = !stepper->alternates && rule->states == 2 && is_conway(stored);
-    for (int odd = 0; odd <= stepper->alternates; odd++) {
-        circuit circuit;
+    gate_place inputs[CIRCUIT_MAX_INPUTS];
+    for (int64_t i = 0; i < CIRCUIT_MAX_INPUTS; i++)
+        inputs[i] = (gate_place){0, i * STEPPER_STRETCH};
+    for (int odd = 0; !stepper->is_conway && odd <= stepper->alternates; odd++) {
         stepper->forms[odd] = circuit_best_form(&stored[odd]);
-        circuit_compile(&stored[odd], stepper->forms[odd], &circuit);
-        program_make(&circuit, &stepper->programs[odd]);
+        if (gate_code_of_rule(&stored[odd], stepper->forms[odd], inputs, isa, &kept->circuits[odd],
+                              NULL) != CW_OK) {
+            free_kept(kept);
+            return NULL;
+        }
     }
-    stepper->cost = stepper->is_conway ? 1 : stepper->planes + stepper->programs[0].length / 4;
-    return stepper;
+    stepper->cost = stepper->is_conway
+                        ? 1
+                        : 1 + stepper->planes + cost_of_gates(kept->circuits) / GATES_PER_COST;
+    return kept;
+}
+
+/* A rule tells its compiled forms apart by the functions that make them. */
+static void *compile_for_baseline(const rule *rule) {
+    return compile_circuits(rule, CPU_BASELINE);
+}
+
+static void *compile_for_avx2(const rule *rule) {
+    return compile_circuits(rule, CPU_AVX2);
+}
+
+static void *compile_for_avx512(const rule *rule) {
+    return compile_circuits(rule, CPU_AVX512);
 }
 
 /* Wider vectors make Life faster, and a tree's look-ups no faster. */
@@ -59,7 +98,7 @@ static cw_status try_netlist(tile_stepper *stepper, const netlist *netlist, cpu_
     TRY(stages_make(netlist, isa, SHIFTS_COPIED, stride, &stepper->stages, error));
     int gates = 2 * shifts;
     for (const gate_code *code = stepper->stages.code; code < stepper->stages.code + 3; code++)
-        gates += code->length * (code->machine_code ? 1 : 3);
+        gates += cost_of_gates(code);
     const int cost = stepper->planes + gates / GATES_PER_COST;
     if (cost < stepper->cost) {
         stepper->form = STEPPER_NETLIST;
@@ -73,10 +112,14 @@ cw_status tile_stepper_make(const rule *rule, cpu_isa isa, uint32_t largest_tree
     *stepper = (tile_stepper){rule, rule_planes(rule), .form = STEPPER_CELLS,
                               .alternates = background_alternates(rule)};
     if (life_of(rule)) {
-        const tile_stepper *compiled = rule_compiled(rule, compile_circuits, free);
+        const kept_stepper *compiled = rule_compiled(rule,
+                                                     isa == CPU_AVX512 ? compile_for_avx512
+                                                     : isa == CPU_AVX2 ? compile_for_avx2
+                                                                       : compile_for_baseline,
+                                                     free_kept);
         if (!compiled)
             return FAIL_MEMORY(error);
-        *stepper = *compiled;
+        *stepper = compiled->stepper;
         return CW_OK;
     }
     /* The compiled forms know only true states. */

@@ -4,17 +4,17 @@
  * A tile brings its halo: each generation spoils a ring of cells further in from its edge, and the
  * caller keeps what is left. Life and its relatives run as a bit-sliced circuit. Any other rule
  * runs as its netlist, or cell by cell where that costs less or it has none. Conway's Life is short
- * enough that each engine keeps it in registers instead. */
+ * enough that each engine keeps it in registers instead, and it has no circuit here. */
 #ifndef ENGINE_TILE_STEPPER_H
 #define ENGINE_TILE_STEPPER_H
 
 #include "engine/gates/stages.h"
-#include "rule/circuit/program.h"
 #include "rule/tree/tree.h"
 
 enum {
     STEPPER_SIDE = 32,
     STEPPER_MAX_VECTORS = 64, /* in a bit plane of a batch */
+    STEPPER_STRETCH = 16,     /* of those, whose inputs to a circuit fit the first-level cache */
 };
 
 typedef enum stepper_form {
@@ -32,8 +32,8 @@ typedef struct tile_stepper {
     bool alternates; /* odd generations differ from even ones */
     int cost;        /* of a tile; roughly, in tiles of Life */
 
-    circuit_form forms[2]; /* from even and from odd generations */
-    program programs[2];
+    circuit_form forms[2];     /* from even and from odd generations */
+    const gate_code *circuits; /* likewise; base 0 has STEPPER_STRETCH vectors of each input */
 
     stages stages;
     int stage_tiles; /* that go through the stages together */

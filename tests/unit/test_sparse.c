@@ -334,7 +334,7 @@ static bool cancel(void *user, const cw_progress *state) {
 static void a_cancelled_round_leaves_the_cells_whole(void **state) {
     (void)state;
     universe *universe = make_plain("B2-a3ik4e5-jr/S1c2-k3nq4iwz5y6a/C3", 1, PLENTY);
-    for (int64_t i = 0; i < 20000; i++)
+    for (int64_t i = 0; i < 60000; i++)
         put_rows(universe, TILE_SIDE * i, 0, UINT64_MAX, 0, 0);
     const cell_stats before = census_of(universe);
     mp_int wanted, taken;

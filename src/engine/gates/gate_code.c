@@ -8,7 +8,8 @@
 
 #include "base/error.h"
 #include "base/numbers.h"
-#include "engine/gates/x86.h"
+#include "engine/gates/machine_code.h"
+#include "rule/circuit/splitting.h"
 
 enum {
     MAX_CUTS = 8
@@ -21,7 +22,7 @@ typedef struct cut {
 } cut;
 
 typedef struct mapped_node {
-    int readers, cut_count, last_read;
+    int readers, cut_count;
     cut cuts[MAX_CUTS]; /* the node itself, and then the best first */
     bool is_made;
 } mapped_node;
@@ -30,7 +31,7 @@ typedef struct mapping {
     const netlist *netlist;
     const gate_place *given;
     gate_code *code;
-    mapped_node nodes[GATE_MAX_VALUES];
+    mapped_node nodes[];
 } mapping;
 
 static bool is_gate(const mapping *mapping, int node) {
@@ -123,12 +124,13 @@ static void copy_wire(gate_code *code, wire from, int to, int all_ones) {
     }
 }
 
-static void share_out_scratch(mapping *mapping) {
-    gate_code *code = mapping->code;
-    int busy_until[NETLIST_MAX_NODES] = {0};
+static void share_out_scratch(gate_code *code) {
+    uint16_t busy_until[code->value_count], last_read[code->value_count];
+    memset(busy_until, 0, sizeof busy_until);
+    memset(last_read, 0, sizeof last_read);
     for (int i = 0; i < code->length; i++)
         for (int k = 0; k < 3; k++)
-            mapping->nodes[code->steps[i].input[k]].last_read = i;
+            last_read[code->steps[i].input[k]] = (uint16_t)i;
     for (int i = 0; i < code->length; i++) {
         const int value = code->steps[i].output;
         if (code->places[value].base != GATE_NOWHERE)
@@ -136,7 +138,7 @@ static void share_out_scratch(mapping *mapping) {
         int slot = 0;
         while (busy_until[slot] > i)
             slot++;
-        busy_until[slot] = mapping->nodes[value].last_read;
+        busy_until[slot] = last_read[value];
         code->places[value] = (gate_place){GATE_SCRATCH, slot};
         code->scratch_count = MAX(code->scratch_count, slot + 1);
     }
@@ -166,34 +168,90 @@ static void map(mapping *mapping, const gate_target *targets, int target_count, 
             copy_wire(code, targets[i].wire, value = netlist->count + i, all_ones);
         code->places[value] = targets[i].place;
     }
-    share_out_scratch(mapping);
+    share_out_scratch(code);
+}
+
+static bool may_compile(void) {
+    return HAS_MACHINE_CODE && !getenv("CELLWARP_INTERPRET");
+}
+
+/* No code has more steps than values. */
+static cw_status allocate(int values, cpu_isa isa, gate_code *code, cw_error *error) {
+    *code = (gate_code){
+        .run = FOR_ISA(gate_interpreter, isa)->run,
+        .value_count = values,
+        .steps = calloc((size_t)values, sizeof *code->steps),
+        .places = calloc((size_t)values, sizeof *code->places),
+        .bytes = (size_t)values * (sizeof *code->steps + sizeof *code->places),
+    };
+    return code->steps && code->places ? CW_OK : FAIL_MEMORY(error);
 }
 
 cw_status gate_code_make(const netlist *netlist, const gate_place *given,
                          const gate_target *targets, int target_count, cpu_isa isa, gate_code *code,
                          cw_error *error) {
-    const size_t most = (size_t)netlist->count + 2 * (size_t)target_count + 1;
-    *code = (gate_code){
-        .run = FOR_ISA(gate_interpreter, isa)->run,
-        .steps = calloc(most, sizeof *code->steps),
-        .places = calloc(most, sizeof *code->places),
-    };
-    mapping *work = malloc(sizeof *work);
-    if (!work || !code->steps || !code->places) {
-        free(work);
+    TRY(allocate(netlist->count + 2 * target_count + 1, isa, code, error));
+    mapping *work = malloc(sizeof *work + (size_t)code->value_count * sizeof *work->nodes);
+    if (!work)
         return FAIL_MEMORY(error);
-    }
-    work->netlist = netlist, work->given = given, work->code = code;
+    *work = (mapping){netlist, given, code};
     map(work, targets, target_count, isa == CPU_AVX512);
-    if (getenv("CELLWARP_INTERPRET") || !x86_compile(code, isa))
+    if (!may_compile() || !machine_code_make(code, isa))
         map(work, targets, target_count, true);
     free(work);
-    code->bytes = most * (sizeof *code->steps + sizeof *code->places) + code->machine_bytes;
     return CW_OK;
 }
 
+static const gate_place RESULT = {3, 0};
+
+/* A step for each gate. Values are numbered as a netlist's nodes, from 1. */
+static cw_status copy_circuit(const circuit *circuit, const gate_place *given, cpu_isa isa,
+                              gate_code *code, cw_error *error) {
+    const int first = 1 + circuit->input_count, values = first + circuit->gate_count;
+    TRY(allocate(values, isa, code, error));
+    memcpy(code->places, given, (size_t)values * sizeof *given);
+    code->places[values - 1] = RESULT;
+    for (int i = 0; i < circuit->gate_count; i++) {
+        const uint16_t *in = circuit->gates[i].input;
+        add_step(code, circuit->gates[i].table, 1 + in[0], 1 + in[1], 1 + in[2], first + i);
+    }
+    share_out_scratch(code);
+    if (may_compile())
+        machine_code_make(code, isa);
+    return CW_OK;
+}
+
+/* A netlist has only gates of two inputs, and needs no negations. */
+static cw_status split_circuit(const circuit *circuit, const gate_place *given, cpu_isa isa,
+                               gate_code *code, cw_error *error) {
+    netlist *split = malloc(sizeof *split);
+    if (!split)
+        return FAIL_MEMORY(error);
+    netlist_begin(split, circuit->input_count);
+    wire inputs[CIRCUIT_MAX_INPUTS];
+    for (int i = 0; i < circuit->input_count; i++)
+        inputs[i] = wire_of_plane(i);
+    const gate_target target = {wire_of_circuit(split, circuit, inputs), RESULT};
+    const cw_status status = gate_code_make(split, given, &target, 1, isa, code, error);
+    free(split);
+    return status;
+}
+
+cw_status gate_code_of_rule(const life_rule *rule, circuit_form form,
+                            const gate_place inputs[CIRCUIT_MAX_INPUTS], cpu_isa isa,
+                            gate_code *code, cw_error *error) {
+    *code = (gate_code){0};
+    const bool splits = isa != CPU_AVX512 && may_compile();
+    circuit circuit;
+    (splits ? circuit_compile_for_two_inputs : circuit_compile)(rule, form, &circuit);
+    gate_place given[1 + CIRCUIT_MAX_INPUTS + MOST_SPLIT_GATES * CIRCUIT_MAX_GATES];
+    for (int i = 0; i < (int)COUNT_OF(given); i++)
+        given[i] = i && i <= circuit.input_count ? inputs[i - 1] : (gate_place){GATE_NOWHERE, 0};
+    return (splits ? split_circuit : copy_circuit)(&circuit, given, isa, code, error);
+}
+
 void gate_code_free(gate_code *code) {
-    x86_free(code);
+    machine_code_free(code);
     free(code->steps);
     free(code->places);
 }

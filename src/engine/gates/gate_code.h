@@ -1,17 +1,17 @@
-/* Straight-line code that works out some wires of a netlist from others, over arrays of vectors.
- * On x86-64 it is machine code (engine/gates/x86.h). Elsewhere, or where the system forbids that,
- * it is interpreted: each gate runs over a stretch of the arrays before the next. */
+/* Straight-line code for a circuit, or for some wires of a netlist, over arrays of vectors. On
+ * x86-64 and Arm it is machine code (engine/gates/machine_code.h). Elsewhere, or where the system
+ * forbids that, it is interpreted: each gate runs over a stretch of the arrays before the next. */
 #ifndef ENGINE_GATES_GATE_CODE_H
 #define ENGINE_GATES_GATE_CODE_H
 
 #include "base/cpu.h"
+#include "rule/circuit/circuit.h"
 #include "rule/circuit/netlist.h"
 
 enum {
     GATE_BASES = 4,
     GATE_SCRATCH = GATE_BASES, /* the base of values that only the code itself sees */
     GATE_NOWHERE,
-    GATE_MAX_VALUES = 2 * NETLIST_MAX_NODES + 1,
 };
 
 /* An array that begins `offset` vectors after one of the pointers given to gate_code_run. */
@@ -36,7 +36,7 @@ typedef void gate_code_fn(void *base0, void *base1, void *base2, void *base3, in
 
 struct gate_code {
     gate_code_fn *run;
-    int length, scratch_count;
+    int length, value_count, scratch_count;
     gate_step *steps;
     gate_place *places; /* of the values that the steps name */
     void *machine_code;
@@ -49,6 +49,12 @@ struct gate_code {
 cw_status gate_code_make(const netlist *netlist, const gate_place *given,
                          const gate_target *targets, int target_count, cpu_isa isa, gate_code *code,
                          cw_error *error);
+/* Compiles a rule's circuit, with the gates that suit the chip. `inputs` has a place for each of
+ * its inputs. The cells that live go to base 3, which may be an input's very place, but must not
+ * otherwise overlap one. Call gate_code_free even if it fails. */
+cw_status gate_code_of_rule(const life_rule *rule, circuit_form form,
+                            const gate_place inputs[CIRCUIT_MAX_INPUTS], cpu_isa isa,
+                            gate_code *code, cw_error *error);
 void gate_code_free(gate_code *code);
 
 /* The arrays are aligned to a vector, and have at least one. Threads may run one code at once. */

@@ -2,7 +2,7 @@
 #ifndef ENGINE_SIMD_CIRCUIT_KERNELS_H
 #define ENGINE_SIMD_CIRCUIT_KERNELS_H
 
-#include "rule/circuit/program.h"
+#include "engine/gates/gate_code.h"
 
 /* Takes a row of more than two states a generation on, as life_next_state does a cell. `lives` is
  * the rule's word on it, and becomes its cells in state 1. `to` may be `from`. */

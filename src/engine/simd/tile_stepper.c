@@ -2,52 +2,60 @@
 #include "engine/simd/circuits.h"
 #include "engine/simd/tile_rows.h"
 
-/* Finds the vectors above and below each of a run of tiles. */
-INLINE void find_rows_beside(const vector *rows, int vectors, vector *above, vector *below) {
-    for (int x = 0; x < vectors; x += TILE_VECTORS) {
-        UNROLLED for (int k = 0; k < TILE_VECTORS; k++) {
-            above[x + k] = k ? rows[x + k - 1] : rows_above(rows[x + TILE_VECTORS - 1]);
-            below[x + k] = k + 1 < TILE_VECTORS ? rows[x + k + 1] : rows_below(rows[x]);
+INLINE vector above(const vector *tile, int k) {
+    return k ? tile[k - 1] : rows_above(tile[TILE_VECTORS - 1]);
+}
+
+INLINE vector below(const vector *tile, int k) {
+    return k + 1 < TILE_VECTORS ? tile[k + 1] : rows_below(tile[0]);
+}
+
+/* These two lay out a tile's inputs to a circuit, STEPPER_STRETCH vectors apart. */
+INLINE void give_row_sums(const vector *restrict tile, vector *restrict inputs) {
+    vector sums[2][TILE_VECTORS];
+    UNROLLED for (int k = 0; k < TILE_VECTORS; k++) {
+        const vector own = tile[k], west = west_of(own), east = east_of(own);
+        sums[0][k] = GATE3(0x96, west, own, east);
+        sums[1][k] = GATE3(0xe8, west, own, east);
+        inputs[CIRCUIT_CELL * STEPPER_STRETCH + k] = own;
+    }
+    UNROLLED for (int i = 0; i < 2 * TILE_VECTORS; i++) {
+        const int k = i / 2, digit = i % 2;
+        inputs[(CIRCUIT_A_PARITY + digit) * STEPPER_STRETCH + k] = sums[digit][k];
+        inputs[(CIRCUIT_B_PARITY + digit) * STEPPER_STRETCH + k] = above(sums[digit], k);
+        inputs[(CIRCUIT_FAR_PARITY + digit) * STEPPER_STRETCH + k] = below(sums[digit], k);
+    }
+}
+
+INLINE void give_cells(const vector *restrict tile, vector *restrict inputs) {
+    UNROLLED for (int k = 0; k < TILE_VECTORS; k++) {
+        const vector rows[] = {below(tile, k), tile[k], above(tile, k)};
+        UNROLLED for (int row = 0; row < 3; row++) {
+            inputs[3 * row * STEPPER_STRETCH + k] = east_of(rows[row]);
+            inputs[(3 * row + 1) * STEPPER_STRETCH + k] = rows[row];
+            inputs[(3 * row + 2) * STEPPER_STRETCH + k] = west_of(rows[row]);
         }
     }
 }
 
 /* Replaces the live cells in a run of tiles by those that the rule says live. */
-static void apply_rule(circuit_form form, const program *program, vector *alive, int vectors) {
-    vector signals[CIRCUIT_MAX_INPUTS][STEPPER_MAX_VECTORS];
-    const uint64_t *inputs[CIRCUIT_MAX_INPUTS];
-    for (int i = 0; i < CIRCUIT_MAX_INPUTS; i++)
-        inputs[i] = (const uint64_t *)signals[i];
-    if (form == CIRCUIT_OF_ROW_SUMS) {
-        for (int x = 0; x < vectors; x++) {
-            const vector own = alive[x], west = west_of(own), east = east_of(own);
-            signals[CIRCUIT_A_PARITY][x] = GATE3(0x96, west, own, east);
-            signals[CIRCUIT_A_MAJORITY][x] = GATE3(0xe8, west, own, east);
-        }
-        for (int digit = 0; digit < 2; digit++)
-            find_rows_beside(signals[CIRCUIT_A_PARITY + digit], vectors,
-                             signals[CIRCUIT_B_PARITY + digit],
-                             signals[CIRCUIT_FAR_PARITY + digit]);
-        inputs[CIRCUIT_CELL] = (const uint64_t *)alive;
-    } else {
-        /* Inputs 1, 4 and 7 are the cells south, in the middle and north. */
-        for (int x = 0; x < vectors; x++)
-            signals[4][x] = alive[x];
-        find_rows_beside(alive, vectors, signals[7], signals[1]);
-        for (int middle = 1; middle < CIRCUIT_MAX_INPUTS; middle += 3) {
-            for (int x = 0; x < vectors; x++) {
-                signals[middle - 1][x] = east_of(signals[middle][x]);
-                signals[middle + 1][x] = west_of(signals[middle][x]);
-            }
-        }
+static void apply_rule(circuit_form form, const gate_code *circuit, vector *alive, int vectors) {
+    vector inputs[CIRCUIT_MAX_INPUTS * STEPPER_STRETCH];
+    for (; vectors > 0; vectors -= STEPPER_STRETCH, alive += STEPPER_STRETCH) {
+        const int some = MIN(vectors, STEPPER_STRETCH);
+        for (int x = 0; x < some; x += TILE_VECTORS)
+            if (form == CIRCUIT_OF_ROW_SUMS)
+                give_row_sums(alive + x, inputs + x);
+            else
+                give_cells(alive + x, inputs + x);
+        gate_code_run(circuit, inputs, inputs, inputs, alive, some);
     }
-    PER_ISA(run_circuit)(program, inputs, (uint64_t *)alive, vectors);
 }
 
 static void step_circuit(const tile_stepper *stepper, bool odd, int count, vector *batch) {
     const int vectors = count * TILE_VECTORS, turn = odd && stepper->alternates;
     if (stepper->planes == 1) {
-        apply_rule(stepper->forms[turn], &stepper->programs[turn], batch, vectors);
+        apply_rule(stepper->forms[turn], &stepper->circuits[turn], batch, vectors);
         return;
     }
     vector alive[STEPPER_MAX_VECTORS];
@@ -56,7 +64,7 @@ static void step_circuit(const tile_stepper *stepper, bool odd, int count, vecto
         for (int plane = 1; plane < stepper->planes; plane++)
             alive[x] &= ~batch[plane * vectors + x];
     }
-    apply_rule(stepper->forms[turn], &stepper->programs[turn], alive, vectors);
+    apply_rule(stepper->forms[turn], &stepper->circuits[turn], alive, vectors);
     advance_states_fn *const advance = PER_ISA(advance_states);
     advance(stepper->rule->states, vectors, (uint64_t *)batch, (uint64_t *)alive,
             (uint64_t *)batch);
@@ -71,9 +79,9 @@ INLINE void shift_signal(node_kind kind, const vector *from, vector *to, int vec
     else if (kind == NODE_EAST)
         FOR_EACH_VECTOR(east_of(from[k]));
     else if (kind == NODE_NORTH)
-        FOR_EACH_VECTOR(k ? from[k - 1] : rows_above(from[TILE_VECTORS - 1]));
+        FOR_EACH_VECTOR(above(from, k));
     else
-        FOR_EACH_VECTOR(k + 1 < TILE_VECTORS ? from[k + 1] : rows_below(from[0]));
+        FOR_EACH_VECTOR(below(from, k));
 }
 
 INLINE void copy_planes(int planes, int vectors, const vector *from, int from_stride, vector *to,

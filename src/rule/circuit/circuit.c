@@ -175,3 +175,7 @@ void circuit_compile(const life_rule *rule, circuit_form form, circuit *circuit)
     shrink(&whole, effort->final_patience);
     *circuit = whole.circuit;
 }
+
+void circuit_compile_for_two_inputs(const life_rule *rule, circuit_form form, circuit *circuit) {
+    circuit_compile(rule, form, circuit);
+}

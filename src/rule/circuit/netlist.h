@@ -8,7 +8,7 @@
 #ifndef RULE_CIRCUIT_NETLIST_H
 #define RULE_CIRCUIT_NETLIST_H
 
-#include "rule/life/life.h"
+#include "rule/circuit/circuit.h"
 
 enum {
     NETLIST_MAX_NODES = 4096,
@@ -105,6 +105,8 @@ wire wire_of_set(netlist *netlist, const uint8_t *members, int numbers, const wi
  * 3x3 square, x running fastest. */
 void wire_count(netlist *netlist, wire a, unsigned places, wire digits[4]);
 wire wire_any(netlist *netlist, wire a, unsigned places);
+/* A circuit's output, from a wire for each of its inputs. */
+wire wire_of_circuit(netlist *netlist, const circuit *circuit, const wire *inputs);
 /* Whether a cell lives under a two-state rule, where `alive` says which cells do now. */
 wire wire_life(netlist *netlist, const life_rule *rule, wire alive);
 

@@ -1,6 +1,8 @@
 /* A two-state rule as part of a larger netlist. */
-#include "rule/circuit/circuit.h"
+#include <string.h>
+
 #include "rule/circuit/netlist.h"
+#include "rule/circuit/splitting.h"
 
 /* Three cells' parity, and whether they are mixed: their majority is the difference. */
 typedef struct row_sum {
@@ -27,12 +29,38 @@ static wire wire_conway(netlist *n, wire alive) {
     return wire_and(n, wire_and(n, allowed, odd_or_alive), wire_not(excluded));
 }
 
+static wire wire_of_gate(netlist *n, const split *splits, int table, const wire pins[3]) {
+    static const node_kind kinds[] = {
+        [0x4] = NODE_AND_NOT, [0x6] = NODE_XOR, [0x8] = NODE_AND, [0xe] = NODE_OR};
+    if (table & 1)
+        return wire_not(wire_of_gate(n, splits, table ^ 0xff, pins));
+    const split split = splits[table];
+    if (!split.gates)
+        return table ? pins[table == 0xf0 ? 0 : table == 0xcc ? 1 : 2] : WIRE_FALSE;
+    const wire a = wire_of_gate(n, splits, split.a, pins);
+    const wire b = wire_of_gate(n, splits, split.b, pins);
+    return split.last == 0x2 ? wire_of_node(n, NODE_AND_NOT, b, a)
+                             : wire_of_node(n, kinds[split.last], a, b);
+}
+
+wire wire_of_circuit(netlist *n, const circuit *circuit, const wire *inputs) {
+    split splits[256];
+    find_splits(splits);
+    wire signals[CIRCUIT_MAX_INPUTS + CIRCUIT_MAX_GATES], *next = signals + circuit->input_count;
+    memcpy(signals, inputs, (size_t)circuit->input_count * sizeof *inputs);
+    for (const gate *gate = circuit->gates; gate < circuit->gates + circuit->gate_count; gate++)
+        *next++ = wire_of_gate(
+            n, splits, gate->table,
+            (wire[]){signals[gate->input[0]], signals[gate->input[1]], signals[gate->input[2]]});
+    return next[-1];
+}
+
 /* From the circuit of three-input gates. */
 static wire wire_circuit(netlist *n, const life_rule *rule, wire alive) {
     circuit circuit;
     const circuit_form form = circuit_best_form(rule);
     circuit_compile(rule, form, &circuit);
-    wire signals[CIRCUIT_MAX_INPUTS + CIRCUIT_MAX_GATES];
+    wire signals[CIRCUIT_MAX_INPUTS];
     for (int i = 0; form == CIRCUIT_OF_CELLS && i < CIRCUIT_MAX_INPUTS; i++)
         signals[i] = wire_at(n, alive, 1 - i % 3, 1 - i / 3);
     for (int row = 0; form == CIRCUIT_OF_ROW_SUMS && row < 3; row++) {
@@ -41,16 +69,7 @@ static wire wire_circuit(netlist *n, const life_rule *rule, wire alive) {
         signals[CIRCUIT_A_MAJORITY + 2 * row] = wire_xor(n, sum.parity, sum.mixed);
         signals[CIRCUIT_CELL] = alive;
     }
-    wire *next = signals + circuit.input_count;
-    for (const gate *gate = circuit.gates; gate < circuit.gates + circuit.gate_count; gate++) {
-        uint8_t members[8];
-        for (int row = 0; row < 8; row++)
-            members[row] = gate->table >> row & 1;
-        *next++ = wire_of_set(
-            n, members, 8,
-            (wire[]){signals[gate->input[2]], signals[gate->input[1]], signals[gate->input[0]]});
-    }
-    return next[-1];
+    return wire_of_circuit(n, &circuit, signals);
 }
 
 wire wire_life(netlist *n, const life_rule *rule, wire alive) {

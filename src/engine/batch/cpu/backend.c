@@ -21,7 +21,7 @@ typedef struct cpu_engine {
     group_plan plan;
     batch_codes codes;
     char *scratch; /* the codes', for each thread */
-    program program;
+    gate_code circuit;
     double table_work; /* so far */
     group *groups;     /* one for each thread, made on first need */
     int group_count;
@@ -83,6 +83,7 @@ static void destroy(batch_engine *base) {
     free(engine->groups);
     memory_unmap(engine->scratch, scratch_bytes(engine));
     batch_codes_free(&engine->codes);
+    gate_code_free(&engine->circuit);
 }
 
 static void *scratch_of(const cpu_engine *engine, int worker) {
@@ -202,24 +203,28 @@ static cw_status step_whole_groups(cpu_call *call, double group_work, cw_error *
 static double cost_of_cell(const group_plan *plan) {
     if (plan->codes)
         return plan->codes->cost * (double)MIN(plan->worlds, (int64_t)plan->codes->count);
-    return plan->planes + (plan->program ? 4 : plan->table_size / 16.0);
+    return plan->planes + (plan->circuit ? 4 : plan->table_size / 16.0);
 }
 
 /* A batch's only rule gets a circuit once its tables have cost as much as compiling one does. */
-static void consider_compiling(cpu_engine *engine, double updates) {
+static cw_status consider_compiling(cpu_engine *engine, double updates, cw_error *error) {
     const batch_setup *setup = engine->base.setup;
-    if (engine->plan.codes || engine->plan.life_like || engine->plan.program ||
+    if (engine->plan.codes || engine->plan.life_like || engine->plan.circuit ||
         setup->rule_count > 1)
-        return;
+        return CW_OK;
     engine->table_work += updates * cost_of_cell(&engine->plan);
     if (engine->table_work < COMPILING_WORK)
-        return;
-    circuit circuit;
-    circuit_compile(life_of(setup->rules[0]),
-                    setup->rules[0]->dimensions == 3 ? CIRCUIT_OF_COUNT : CIRCUIT_OF_CELLS,
-                    &circuit);
-    program_make(&circuit, &engine->program);
-    engine->plan.program = &engine->program;
+        return CW_OK;
+    const bool is_3d = setup->rules[0]->dimensions == 3;
+    gate_place inputs[CIRCUIT_MAX_INPUTS];
+    for (int i = 0; i < CIRCUIT_MAX_INPUTS; i++)
+        inputs[i] =
+            is_3d ? (gate_place){0, (int64_t)i * STRIP_MAX_LINES} : (gate_place){i % 3, 2 - i / 3};
+    gate_code_free(&engine->circuit); /* of a try that failed */
+    TRY(gate_code_of_rule(life_of(setup->rules[0]), is_3d ? CIRCUIT_OF_COUNT : CIRCUIT_OF_CELLS,
+                          inputs, setup->isa, &engine->circuit, error));
+    engine->plan.circuit = &engine->circuit;
+    return CW_OK;
 }
 
 static cw_status step(batch_engine *base, const cw_batch_job *job, progress *progress,
@@ -235,7 +240,8 @@ static cw_status step(batch_engine *base, const cw_batch_job *job, progress *pro
                      .flips = batch_flips_of(base->setup, job)};
     const double cells = 64 * (double)plan->stride * (double)plan->lines;
     const double visits = (double)call.last_generation + 1;
-    consider_compiling(engine, cells * (double)call.groups * (double)call.last_generation);
+    TRY(consider_compiling(engine, cells * (double)call.groups * (double)call.last_generation,
+                           error));
     const double transfers = 4 * ((double)job->frames + 1) * (double)batch_item_bytes(job->type);
     call.generation_work =
         cells * (cost_of_cell(plan) + WORK_OF_FLIP * job->noise + transfers / visits);

@@ -241,7 +241,7 @@ void group_step_band(const group *group, int64_t band, uint64_t generation, void
     strip.first_cells = group->first_cells;
     strip.last_cells = group->last_cells;
     strip.neighbourhood = setup->rules[0]->neighbourhood;
-    strip.program = plan->program;
+    strip.circuit = plan->circuit;
     strip.tables = group->tables;
     strip.table_stride = plan->tables_differ ? plan->table_size * lanes : 0;
     for (int64_t done = 0; done < lines; done += strip.lines) {

@@ -19,7 +19,7 @@ typedef struct group_plan {
     const batch_setup *setup;
     const batch_kernels *kernels;
     step_strip_fn *step;
-    const program *program;   /* of the only rule, once it has been compiled */
+    const gate_code *circuit; /* of the only rule, once it has been compiled */
     const batch_codes *codes; /* if not NULL, they replace the step and the tables */
     bool life_like;
     int states, planes;

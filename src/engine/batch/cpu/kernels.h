@@ -36,7 +36,9 @@ typedef struct strip {
     bool wraps;
     const uint64_t *first_cells, *last_cells; /* lines that mark each world's ends */
     neighbourhood neighbourhood;
-    const program *program; /* if not NULL, it replaces the tables */
+    /* If not NULL, it replaces the tables. In 2D, its bases 0 to 2 are the cells east, own and
+     * west, from the line above. In 3D, base 0 has STRIP_MAX_LINES of each input. */
+    const gate_code *circuit;
     const uint64_t *tables; /* for each vector of a line, `table_stride` words apart */
     int64_t table_stride;
 } strip;

@@ -119,8 +119,8 @@ DECLARE_PER_ISA(kernels, dense_kernels);
 struct row_rule {
     step_rows_fn *step;
     uint32_t birth, survival;
-    program program; /* for step_any_rule */
-    int cost;        /* roughly, in steps of Life */
+    gate_code code; /* for step_any_rule: bases 0 to 2 are the rows south, own and north */
+    int cost;       /* roughly, in steps of Life */
 };
 
 #endif

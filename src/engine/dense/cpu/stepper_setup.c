@@ -12,18 +12,24 @@
 static const double UPDATES_PER_FLIP = 5000;
 
 /* Life has a circuit of its own, other Life-like rules an adder and two table gates, and the rest
- * are interpreted. */
-static void choose_kernel(const kernels *kernels, const life_rule *rule, row_rule *made) {
+ * are compiled. */
+static cw_status choose_kernel(const cpu_store *store, const life_rule *rule, row_rule *made,
+                               cw_error *error) {
+    const kernels *kernels = store->kernels;
     if (is_conway(rule)) {
         *made = (row_rule){kernels->step_life, .cost = 1};
     } else if (is_life_like(rule)) {
         *made = (row_rule){kernels->step_totalistic, rule->birth, rule->survival, .cost = 2};
     } else {
-        circuit circuit;
-        circuit_compile(rule, CIRCUIT_OF_CELLS, &circuit);
-        *made = (row_rule){kernels->step_any_rule, .cost = 1 + circuit.gate_count / 2};
-        program_make(&circuit, &made->program);
+        gate_place inputs[CIRCUIT_MAX_INPUTS];
+        for (int i = 0; i < CIRCUIT_MAX_INPUTS; i++)
+            inputs[i] = (gate_place){i / 3, 1 - i % 3};
+        TRY(gate_code_of_rule(rule, CIRCUIT_OF_CELLS, inputs, store->base.setup.isa, &made->code,
+                              error));
+        made->step = kernels->step_any_rule;
+        made->cost = 1 + made->code.length / (made->code.machine_code ? 12 : 2);
     }
+    return CW_OK;
 }
 
 static void note_cut(stepper *stepper, int x) {
@@ -106,7 +112,7 @@ cw_status stepper_plan(stepper *stepper, const cpu_store *store, cw_error *error
     if (zones->has_other_rules)
         TRY(plan_parts(stepper, error));
     for (int i = 0; !stepper->parts && i < zones->rule_count; i++)
-        choose_kernel(store->kernels, &zones->rules[i], &stepper->rules[i]);
+        TRY(choose_kernel(store, &zones->rules[i], &stepper->rules[i], error));
 
     for (const zone *zone = zones->zones, *end = zone + zones->zone_count; zone < end;) {
         strip *strip = &stepper->strips[stepper->strip_count++];
@@ -180,6 +186,8 @@ cw_status stepper_prepare(stepper *stepper, cw_error *error) {
 void stepper_free(stepper *stepper) {
     for (int i = 0; stepper->parts && i < stepper->zones.rule_count; i++)
         rule_code_free(&stepper->parts[i].code);
+    for (int i = 0; stepper->rules && i < stepper->zones.rule_count; i++)
+        gate_code_free(&stepper->rules[i].code);
     free(stepper->parts);
     zones_free(&stepper->zones);
     free(stepper->rules);

@@ -72,14 +72,16 @@ static cw_status create(dense_grid *base, cw_error *error) {
         .planes = base->planes,
         .cube = rule->neighbourhood == NEIGHBOURS_CUBE,
     };
-    circuit circuit;
-    circuit_compile(rule, CIRCUIT_OF_COUNT, &circuit);
-    program_make(&circuit, &grid->world.program);
-    return CW_OK;
+    gate_place inputs[CIRCUIT_MAX_INPUTS] = {{0, 0}};
+    for (int64_t i = 1; i < CIRCUIT_MAX_INPUTS; i++)
+        inputs[i] = (gate_place){1, (i - 1) * VOLUME_TILE_VECTORS};
+    return gate_code_of_rule(rule, CIRCUIT_OF_COUNT, inputs, base->setup.isa, &grid->world.code,
+                             error);
 }
 
 static void destroy(dense_grid *base) {
     cpu_volume *grid = (cpu_volume *)base;
+    gate_code_free(&grid->world.code);
     cpu_store_free(&grid->store);
     memory_unmap(grid->scratch, grid->scratch_bytes * (size_t)grid->threads);
 }

@@ -20,8 +20,8 @@ struct volume {
     row_layout layout;
     int64_t height, depth;
     int states, planes;
-    bool cube;       /* 26 neighbours, not 6 */
-    program program; /* of the count */
+    bool cube;      /* 26 neighbours, not 6 */
+    gate_code code; /* base 0 is the cells, and base 1 a tile for each digit of their counts */
 };
 
 struct volume_march {

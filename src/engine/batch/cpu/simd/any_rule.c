@@ -37,15 +37,15 @@ static vector evaluate(const vector *table, const vector *const *inputs, int cou
     return parts[0];
 }
 
-static void apply_rule(const strip *strip, int64_t column, const vector *const *inputs, int count) {
+static void apply_rule(const strip *strip, int64_t column, void *const bases[3],
+                       const vector *const *inputs, int count) {
     const vector *table = (const vector *)(strip->tables + column * strip->table_stride);
     vector lives[STRIP_MAX_LINES];
-    run_circuit_fn *const run = PER_ISA(run_circuit);
-    if (strip->program)
-        run(strip->program, (const uint64_t *const *)inputs, (uint64_t *)lives, strip->lines);
+    if (strip->circuit)
+        gate_code_run(strip->circuit, bases[0], bases[1], bases[2], lives, strip->lines);
     for (int64_t line = 0; line < strip->lines; line++)
         ((vector *)(strip->to + line * strip->own.stride))[column] =
-            strip->program ? lives[line] : evaluate(table, inputs, count, line);
+            strip->circuit ? lives[line] : evaluate(table, inputs, count, line);
 }
 
 INLINE three_cells read_line(const strip *strip, const world_ends *ends, const line_span *span,
@@ -66,7 +66,7 @@ static void step_any_rule(const strip *strip) {
             own[i] = cells.own;
             east[i] = cells.east;
         }
-        apply_rule(strip, column, inputs, 9);
+        apply_rule(strip, column, (void *[]){east, own, west}, inputs, 9);
     }
 }
 
@@ -125,14 +125,15 @@ static void count_cube(const strip *strip, int64_t column, line_inputs *digits) 
 }
 
 static void step_3d(const strip *strip) {
-    line_inputs cells, digits[5];
+    line_inputs signals[6], *digits = signals + 1;
+    vector *cells = signals[0];
     const vector *const inputs[] = {cells, digits[0], digits[1], digits[2], digits[3], digits[4]};
     const bool cube = strip->neighbourhood == NEIGHBOURS_CUBE;
     for (int64_t column = 0; column < strip->vectors; column++) {
         for (int64_t line = 0; line < strip->lines; line++)
             cells[line] = cell_of(strip, &strip->own, line, column);
         (cube ? count_cube : count_faces)(strip, column, digits);
-        apply_rule(strip, column, inputs, cube ? 6 : 4);
+        apply_rule(strip, column, (void *[]){cells, cells, cells}, inputs, cube ? 6 : 4);
     }
 }
 

@@ -175,19 +175,17 @@ INLINE void copy_plane(const volume_march *march, const vector *from, int64_t fr
 }
 
 /* `from` and `to` are the tile's first vector in the layer. */
-static void apply_rule(const volume *world, const volume_march *march, const vector *alive,
-                       scratch *work, const vector *from, vector *to) {
+static void apply_rule(const volume *world, const volume_march *march, vector *alive, scratch *work,
+                       const vector *from, vector *to) {
     const int64_t vectors = world->layout.vectors, stride = world->planes * vectors;
     const int64_t across = march->across, size = march->rows * across;
-    const uint64_t *inputs[1 + COUNT_DIGITS] = {(const uint64_t *)alive};
-    for (int digit = 0; digit < COUNT_DIGITS; digit++)
-        inputs[1 + digit] = (const uint64_t *)work->count[digit];
     if (across == stride) {
-        PER_ISA(run_circuit)(&world->program, inputs, (uint64_t *)to, size);
+        gate_code_run(&world->code, alive, work->count, alive, to, size);
         return;
     }
     uint64_t *lives = (uint64_t *)work->lives, *states = (uint64_t *)work->states;
-    PER_ISA(run_circuit)(&world->program, inputs, world->planes == 1 ? states : lives, size);
+    gate_code_run(&world->code, alive, work->count, alive, world->planes == 1 ? states : lives,
+                  size);
     if (world->planes > 1) {
         for (int plane = 0; plane < world->planes; plane++)
             copy_plane(march, from + plane * vectors, stride, work->states + plane * size, across);
