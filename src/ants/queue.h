@@ -17,10 +17,11 @@ typedef struct queued_job {
     ant_job job;
     int64_t number; /* that messages give it */
     job_state state;
-    bool outgrew_slot; /* it did not fit the pool, and a prover took it over */
-    bool skips_slots;  /* its trial left it to the workload */
-    uint64_t steps;    /* for the statistics; set with the result */
-    void *result;      /* the workload's own */
+    bool outgrew_slot;             /* it did not fit the pool, and a prover took it over */
+    bool skips_slots;              /* its trial left it to the workload */
+    uint64_t steps;                /* for the statistics; set with the result */
+    struct head_start *head_start; /* until a sweep's check takes it; or NULL */
+    void *result;                  /* the workload's own */
 } queued_job;
 
 /* The caller's side of a stream. Of the three takers, the one for its kind of result is set. */

@@ -53,6 +53,10 @@ typedef struct walkers_backend {
     /* Brings these slots' logs, of the kind that each now is, up to date. NULL if they always are.
      */
     cw_status (*fetch_logs)(walkers *walkers, int first, int count, cw_error *error);
+    /* Between slices: copies a slot's directory, or the tiles that some of its entries name. */
+    cw_status (*read_directory)(walkers *walkers, int slot, uint32_t *entries, cw_error *error);
+    cw_status (*read_tiles)(walkers *walkers, const uint32_t *entries, size_t count, uint8_t *tiles,
+                            cw_error *error);
 } walkers_backend;
 
 extern const walkers_backend walkers_cpu, walkers_cuda;

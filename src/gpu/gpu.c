@@ -216,9 +216,13 @@ cw_status gpu_free_memory(gpu *gpu, uint64_t *bytes, cw_error *error) {
     return driver_check(result, "measure its memory", error);
 }
 
-cw_status gpu_allocate(gpu *gpu, size_t bytes, gpu_address *address, cw_error *error) {
+cw_status gpu_allocate_uncleared(gpu *gpu, size_t bytes, gpu_address *address, cw_error *error) {
     *address = 0;
-    TRY(driver_check(CALL(gpu, allocate, address, bytes), "allocate memory", error));
+    return driver_check(CALL(gpu, allocate, address, bytes), "allocate memory", error);
+}
+
+cw_status gpu_allocate(gpu *gpu, size_t bytes, gpu_address *address, cw_error *error) {
+    TRY(gpu_allocate_uncleared(gpu, bytes, address, error));
     return gpu_clear(gpu, *address, bytes, error);
 }
 

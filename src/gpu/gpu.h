@@ -55,6 +55,7 @@ void gpu_free_mark(gpu *gpu, gpu_mark mark);
 cw_status gpu_free_memory(gpu *gpu, uint64_t *bytes, cw_error *error);
 /* The memory is zeroed. */
 cw_status gpu_allocate(gpu *gpu, size_t bytes, gpu_address *address, cw_error *error);
+cw_status gpu_allocate_uncleared(gpu *gpu, size_t bytes, gpu_address *address, cw_error *error);
 /* Waits for the queued work first. Accepts 0. */
 void gpu_release(gpu *gpu, gpu_address address);
 /* Queues the zeroing. */

@@ -221,6 +221,26 @@ static void an_ant_that_fills_a_square_has_no_highway(void **state) {
     }
 }
 
+/* With budgets that end at the exit, these checks start on a copy of the slot's board. */
+static void late_highways_get_the_same_verdicts(void **state) {
+    static const char *const rules[] = {"RL",           "RRLR",     "LRLL",
+                                        "LLRRRLRLRLLR", "RRRRRLRR", "RRLLLRLLLRRR"};
+    static ant_case test;
+    for (int i = 0; i < case_count(8); i++) {
+        begin_case(&test, state, 201 + 13 * i);
+        test.options.slice = i % 2 ? 4099 : 0;
+        for (size_t rule = 0; rule < sizeof rules / sizeof *rules; rule++)
+            add_job(&test, rules[rule], 1500000);
+        cw_ant_result_init(test.results, sizeof *test.results);
+        assert_ok(cw_ants_sweep(test.jobs, test.count, &test.options, test.results, &error));
+        for (size_t job = 0; job < test.count; job++)
+            test.jobs[job].max_steps = test.results[job].steps;
+        check_case(&test);
+        assert_int_equal(test.results[0].onset, 9976);
+        assert_int_equal(test.results[4].period, 0);
+    }
+}
+
 static void highways_of_random_turmites(void **state) {
     static ant_case test;
     dice dice = {.seed = 3};
@@ -376,6 +396,7 @@ static inline int run_ant_tests(cw_device device) {
         cmocka_unit_test_prestate(onsets_on_hexagons_and_triangles, &device),
         cmocka_unit_test_prestate(a_period_is_a_translation_of_the_lattice, &device),
         cmocka_unit_test_prestate(an_ant_that_fills_a_square_has_no_highway, &device),
+        cmocka_unit_test_prestate(late_highways_get_the_same_verdicts, &device),
         cmocka_unit_test_prestate(highways_of_random_turmites, &device),
         cmocka_unit_test_prestate(golden_walks_with_noise, &device),
         cmocka_unit_test_prestate(every_logged_move_late_in_a_walk, &device),

@@ -2,6 +2,7 @@
 #include "ants/walkers.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "ants/cpu/interleave.h"
 #include "base/error.h"
@@ -132,6 +133,22 @@ static cw_status finish_slice(walkers *base, cw_error *error) {
     return CW_OK;
 }
 
+static cw_status read_directory(walkers *base, int slot, uint32_t *entries, cw_error *error) {
+    (void)error;
+    memcpy(entries, directory_of((cpu_walkers *)base, slot), walkers_directory_bytes(base));
+    return CW_OK;
+}
+
+static cw_status read_tiles(walkers *base, const uint32_t *entries, size_t count, uint8_t *tiles,
+                            cw_error *error) {
+    (void)error;
+    const uint8_t *all = ((cpu_walkers *)base)->pool.tiles;
+    for (size_t i = 0; i < count; i++)
+        memcpy(tiles + i * TILE_BYTES, all + (size_t)(entries[i] - 1) * TILE_BYTES, TILE_BYTES);
+    return CW_OK;
+}
+
 const walkers_backend walkers_cpu = {
-    sizeof(cpu_walkers), create, destroy, begin_slice, finish_slice, NULL,
+    sizeof(cpu_walkers), create, destroy,        begin_slice,
+    finish_slice,        NULL,   read_directory, read_tiles,
 };

@@ -8,6 +8,7 @@ enum {
      */
     ANTS_PER_WARP = 4,
     NO_SLOT = -1,
+    GATHERED_TILES = 512, /* at a time */
 };
 
 /* Device addresses, and the board's size. */
@@ -18,6 +19,7 @@ typedef struct ant_launch {
     unsigned long long tiles;      /* a spare one for quadrants that a board lacks, then the pool */
     unsigned long long free_list;  /* entry i is a tile's number xor i: zeros list all in order */
     unsigned long long tiles_taken;
+    unsigned long long listed, gathered; /* an entry and its tile for each block that gathers */
     unsigned pool_tiles;
     unsigned slice_cycles; /* after which a warp stops at its next scroll */
     int grid, tiles_across, slot_count;

@@ -17,9 +17,14 @@ extern const char base_philox_cuh[], ants_turn_noise_cuh[], ants_lattice_cuh[], 
 static const uint64_t DEFAULT_SLICE = 1 << 20;
 /* With scrolls, on a full device. Slower warps are cut short, so that the others need not wait. */
 static const uint64_t USUAL_CYCLES_PER_STEP = 55;
-static const int RELEASE_THREADS = 256;
+static const int BOARD_THREADS = 256; /* of a block that releases or gathers */
 /* Up to so many warps on a multiprocessor hardly slow each other. */
 static const int UNCROWDED_WARPS = 7;
+
+enum {
+    RANKS_PER_OCTAVE = 32,
+    RANKS = 28 * RANKS_PER_OCTAVE,
+};
 
 typedef struct candidate {
     unsigned scrolls;
@@ -34,7 +39,7 @@ typedef struct warp_load {
 typedef struct cuda_walkers {
     walkers base;
     gpu *gpu;
-    gpu_kernel walk, walk_general, release;
+    gpu_kernel walk, walk_general, release, gather;
     gpu_address memory;
     ant_launch launch;
     candidate *candidates;
@@ -60,6 +65,8 @@ static size_t lay_out(cuda_walkers *self, gpu_address start) {
         {&launch->rules, slots * sizeof(slot_rule)},
         {&launch->warp_slots, slots * ANTS_PER_WARP * sizeof(int)},
         {&launch->spent, slots * sizeof(spent_board)},
+        {&launch->listed, GATHERED_TILES * sizeof(uint32_t)},
+        {&launch->gathered, (size_t)GATHERED_TILES * TILE_BYTES},
     };
     for (size_t i = 0; i < COUNT_OF(arrays); i++) {
         *arrays[i].address = start + used;
@@ -83,7 +90,9 @@ static cw_status load_kernels(cuda_walkers *self, cw_error *error) {
     cw_status status = gpu_load_kernel(self->gpu, source, "walk_ants", WARP, 0, &self->walk, error);
     free(source);
     TRY(status);
-    return gpu_find_kernel(self->gpu, &self->walk, "release_boards", RELEASE_THREADS, 0,
+    TRY(gpu_find_kernel(self->gpu, &self->walk, "gather_tiles", BOARD_THREADS, 0, &self->gather,
+                        error));
+    return gpu_find_kernel(self->gpu, &self->walk, "release_boards", BOARD_THREADS, 0,
                            &self->release, error);
 }
 
@@ -106,8 +115,11 @@ static cw_status create(walkers *base, const walkers_setup *setup, cw_error *err
                      .grid = base->grid,
                      .tiles_across = base->tiles_across,
                      .slot_count = base->slot_count};
-    TRY(gpu_allocate(self->gpu, lay_out(self, 0), &self->memory, error));
-    lay_out(self, self->memory);
+    TRY(gpu_allocate_uncleared(self->gpu, lay_out(self, 0), &self->memory, error));
+    const gpu_address end = self->memory + lay_out(self, self->memory);
+    /* All but the pool, whose tiles are filled as they are taken. */
+    TRY(gpu_clear(self->gpu, self->launch.tiles, TILE_BYTES, error));
+    TRY(gpu_clear(self->gpu, self->launch.free_list, end - self->launch.free_list, error));
     base->gpu = self->gpu;
     base->device_directories = self->launch.directories;
     base->device_logs = self->launch.logs;
@@ -127,9 +139,27 @@ static void destroy(walkers *base) {
     free(self->warp_slots);
 }
 
-static int most_scrolls_first(const void *a, const void *b) {
-    const candidate *first = a, *second = b;
-    return (first->scrolls < second->scrolls) - (first->scrolls > second->scrolls);
+/* Lower for more scrolls, by their leading bits. */
+static int rank_of(const ant_slot *slot) {
+    const unsigned scrolls = slot->scrolls;
+    const int dropped = scrolls < 2 * RANKS_PER_OCTAVE ? 0 : 26 - __builtin_clz(scrolls);
+    return RANKS - 1 - dropped * RANKS_PER_OCTAVE - (int)(scrolls >> dropped);
+}
+
+/* Those that scroll most come first. A counting sort, as the GPU waits for it in every slice. */
+static int list_candidates(cuda_walkers *self, walk_mode mode) {
+    const walkers *base = &self->base;
+    int starts[RANKS + 1] = {0};
+    for (int slot = 0; slot < base->slot_count; slot++)
+        if (slot_walks_in(&base->slots[slot], mode))
+            starts[rank_of(&base->slots[slot]) + 1]++;
+    for (int rank = 0; rank < RANKS; rank++)
+        starts[rank + 1] += starts[rank];
+    for (int slot = 0; slot < base->slot_count && starts[RANKS]; slot++)
+        if (slot_walks_in(&base->slots[slot], mode))
+            self->candidates[starts[rank_of(&base->slots[slot])]++] =
+                (candidate){base->slots[slot].scrolls, slot};
+    return starts[RANKS];
 }
 
 /* Restores a heap, lightest first, whose first warp has changed. */
@@ -148,13 +178,7 @@ static void sink_first(warp_load *heap, int count) {
 /* A scroll holds up its whole warp, so warps are balanced by longest processing time first: each
  * ant, those that scroll most first, joins the warp with least to do. Returns the warps used. */
 static int assign_to_warps(cuda_walkers *self, walk_mode mode, int most_warps, int *warp_slots) {
-    const walkers *base = &self->base;
-    int count = 0;
-    for (int slot = 0; slot < base->slot_count; slot++)
-        if (slot_walks_in(&base->slots[slot], mode))
-            self->candidates[count++] = (candidate){base->slots[slot].scrolls, slot};
-    qsort(self->candidates, (size_t)count, sizeof(candidate), most_scrolls_first);
-
+    const int count = list_candidates(self, mode);
     const int warps = MAX((int)ceil_div(count, ANTS_PER_WARP), MIN(count, most_warps));
     for (int i = 0; i < warps * ANTS_PER_WARP; i++)
         warp_slots[i] = NO_SLOT;
@@ -266,6 +290,27 @@ static cw_status fetch_logs(walkers *base, int first, int count, cw_error *error
     return CW_OK;
 }
 
+static cw_status read_directory(walkers *base, int slot, uint32_t *entries, cw_error *error) {
+    const size_t bytes = walkers_directory_bytes(base);
+    return gpu_download(base->gpu, entries, base->device_directories + (size_t)slot * bytes, bytes,
+                        error);
+}
+
+static cw_status read_tiles(walkers *base, const uint32_t *entries, size_t count, uint8_t *tiles,
+                            cw_error *error) {
+    cuda_walkers *self = (cuda_walkers *)base;
+    ant_launch *launch = &self->launch;
+    for (size_t first = 0; first < count; first += GATHERED_TILES) {
+        const size_t some = MIN(count - first, GATHERED_TILES);
+        TRY(gpu_upload(self->gpu, launch->listed, entries + first, some * sizeof *entries, error));
+        TRY(gpu_launch(self->gpu, &self->gather, (int)some, false, launch, error));
+        TRY(gpu_download(self->gpu, tiles + first * TILE_BYTES, launch->gathered, some * TILE_BYTES,
+                         error));
+    }
+    return CW_OK;
+}
+
 const walkers_backend walkers_cuda = {
-    sizeof(cuda_walkers), create, destroy, begin_slice, finish_slice, fetch_logs,
+    sizeof(cuda_walkers), create,     destroy,        begin_slice,
+    finish_slice,         fetch_logs, read_directory, read_tiles,
 };

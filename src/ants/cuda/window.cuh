@@ -235,3 +235,12 @@ extern "C" __global__ void release_boards(const ant_launch launch) {
         }
     }
 }
+
+/* Puts scattered tiles side by side, so that one copy takes them to the host. */
+extern "C" __global__ void gather_tiles(const ant_launch launch) {
+    const size_t tile = ((const unsigned *)launch.listed)[blockIdx.x];
+    const uint4 *from = (const uint4 *)(launch.tiles + tile * TILE_BYTES);
+    uint4 *to = (uint4 *)(launch.gathered + size_t(blockIdx.x) * TILE_BYTES);
+    for (int i = threadIdx.x; i < TILE_BYTES / sizeof(uint4); i += blockDim.x)
+        to[i] = from[i];
+}

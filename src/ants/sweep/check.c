@@ -1,6 +1,7 @@
 #include "ants/sweep/check.h"
 
 #include "ants/prove/lookout.h"
+#include "ants/sweep/head_start.h"
 #include "ants/sweep/highway.h"
 #include "base/numbers.h"
 
@@ -11,6 +12,7 @@ enum {
 typedef struct checker {
     cw_ant_result *guess;
     memory_budget *memory;
+    head_start *head_start; /* may be NULL */
     quick_rule rule;
     quick_ant ant;
     lookout lookout;
@@ -26,9 +28,18 @@ bool guess_can_be_checked(const queued_job *job) {
     return result->period && job->job.turn_noise == 0 && (!job->job.seeded || job->job.patch >= 0);
 }
 
+/* An earlier highway is checked while the other ants walk. */
+uint64_t guess_head_start_steps(const queued_job *job) {
+    const cw_ant_result *guess = job->result;
+    const int64_t latest =
+        MIN(guess->onset, (int64_t)guess->steps - 1 - guess->period) - QUICK_HASHED_STEPS;
+    return latest > (int64_t)(job->job.max_steps / 2) ? (uint64_t)latest : 0;
+}
+
 static void destroy(void *context) {
     checker *self = context;
     quick_end(&self->ant);
+    head_start_free(self->head_start);
     budget_free(self->memory, self, sizeof *self);
 }
 
@@ -40,13 +51,21 @@ static bool begin(checker *self, double reach) {
     self->gap = MAX(self->period, LEAST_GAP);
     self->next_look = MIN(self->onset + self->gap, last_look(self));
     self->watch_to = 0;
-    return quick_begin(&self->ant, &self->rule, reach, self->memory);
+    if (!quick_begin(&self->ant, &self->rule, reach, self->memory))
+        return false;
+    self->ant.steps = self->head_start ? self->head_start->steps : 0;
+    return true;
 }
 
 static void *create(queued_job *job, memory_budget *memory) {
     checker *self = budget_allocate(memory, sizeof *self);
-    if (!self)
+    head_start *given = job->head_start;
+    job->head_start = NULL;
+    if (!self) {
+        head_start_free(given);
         return NULL;
+    }
+    self->head_start = given;
     self->guess = job->result;
     self->memory = memory;
     self->period = (uint64_t)self->guess->period;
@@ -55,7 +74,7 @@ static void *create(queued_job *job, memory_budget *memory) {
     self->longest = job_has_onset(&job->job)
                         ? self->end - self->onset
                         : (uint64_t)highway_span(self->guess->period, SHORT_FLOOR);
-    const ant_start start = ant_start_of_job(&job->job);
+    const ant_start start = given ? given->start : ant_start_of_job(&job->job);
     quick_rule_init(&self->rule, &job->job.rule, &start);
     if (begin(self, QUICK_FIRST_REACH))
         return self;

@@ -12,6 +12,10 @@
 /* On a board that is random everywhere, or with turn noise, nothing can be proved. */
 bool guess_can_be_checked(const queued_job *job);
 
+/* The most steps that the job's head start may have, for the verdict to be the same; 0 if one is
+ * not worth making. */
+uint64_t guess_head_start_steps(const queued_job *job);
+
 /* For a job whose cw_ant_result is complete. It takes the highway out unless the check holds. */
 extern const prover_kind guess_checker;
 

@@ -73,9 +73,12 @@ void slot_turn_back(ant_slot *slot) {
     slot->recent_moves = ~slot->recent_moves;
 }
 
+uint64_t slot_step_reached(const ant_slot *slot, uint64_t steps) {
+    return steps - (slot->steps - steps % 2);
+}
+
 unsigned slot_steps_back(const ant_slot *slot, const onset_search *search) {
-    uint64_t undone = slot->steps - search->steps % 2;
-    return (unsigned)MIN(search->steps - 1 - undone, LOG_MOVES - RUN);
+    return (unsigned)MIN(slot_step_reached(slot, search->steps) - 1, LOG_MOVES - RUN);
 }
 
 static uint64_t reverse_run(unsigned run) {

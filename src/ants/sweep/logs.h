@@ -17,6 +17,8 @@ void log_compare_replay(const uint16_t *log, const ant_slot *slot, uint64_t from
 
 /* Turns an escaped classic slot round. */
 void slot_turn_back(ant_slot *slot);
+/* The step that it is back at, of a walk of so many. */
+uint64_t slot_step_reached(const ant_slot *slot, uint64_t steps);
 /* The most steps that it may take in the next slice, for its log to hold them. */
 unsigned slot_steps_back(const ant_slot *slot, const onset_search *search);
 

@@ -1,21 +1,23 @@
 #include "ants/sweep/sweep.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "ants/prove/provers.h"
 #include "ants/sweep/check.h"
+#include "ants/sweep/head_start.h"
 #include "ants/sweep/logs.h"
 #include "base/error.h"
 
 /* Of a slice on a GPU. The rest is a margin, so that the GPU never waits for the checks. */
 static const double CHECKING_PART = 0.6;
+static const size_t TOUCHED_AT_A_TIME = 1 << 25, PAGE_ENTRIES = 2048; /* of the logs */
 
 typedef enum slot_use {
     USE_WALKING,
     USE_HELD, /* escaped, and being judged */
     USE_REWINDING,
     USE_REPLAYING,
+    USE_RETURNING, /* rewinding further, to give the check a head start */
 } slot_use;
 
 typedef struct assignment {
@@ -39,8 +41,9 @@ typedef struct sweep {
     assignment *assignments; /* one per slot */
     reading *readings;       /* at most one per slot, in the slots' order */
     int reading_count;
-    bool logs_touched;
+    size_t entries_touched;
     provers checkers;
+    memory_budget head_starts;
 } sweep;
 
 static void give_up(queued_job *job) {
@@ -52,12 +55,17 @@ static cw_status create(scheduler *base, cw_error *error) {
     sweep *self = (sweep *)base;
     self->assignments = calloc((size_t)base->walkers->slot_count, sizeof(assignment));
     self->readings = calloc((size_t)base->walkers->slot_count, sizeof(reading));
-    return self->assignments && self->readings
-               ? provers_open(&self->checkers, &guess_checker, base, error)
-               : FAIL_MEMORY(error);
+    if (!self->assignments || !self->readings)
+        return FAIL_MEMORY(error);
+    TRY(provers_open(&self->checkers, &guess_checker, base, error));
+    /* They only save time, so they take nothing from a cap that the user set. */
+    self->head_starts.cap = base->options->max_memory ? 0 : self->checkers.memory.cap / 8;
+    return CW_OK;
 }
 
 static void destroy(scheduler *base) {
+    for (int64_t number = base->queue.delivered; number < base->queue.read; number++)
+        head_start_free(queue_at(&base->queue, number)->head_start);
     provers_close(&((sweep *)base)->checkers);
     free(((sweep *)base)->assignments);
     free(((sweep *)base)->readings);
@@ -75,6 +83,11 @@ static uint64_t steps_allowed(const scheduler *base, int slot) {
         return scheduler_job(base, slot)->job.max_steps - state->steps;
     if (assignment->use == USE_REPLAYING)
         return slot_steps_again(state, &assignment->search);
+    if (assignment->use == USE_RETURNING) {
+        const queued_job *job = scheduler_job(base, slot);
+        const uint64_t reached = slot_step_reached(state, job->steps);
+        return reached - MIN(reached, guess_head_start_steps(job));
+    }
     return assignment->use == USE_REWINDING ? slot_steps_back(state, &assignment->search) : 0;
 }
 
@@ -106,9 +119,13 @@ static cw_status read_log(void *context, int64_t index, int worker, cw_error *er
 /* The system provides their pages while a GPU is busy, and not later, while it waits. */
 static void touch_logs(sweep *self) {
     const walkers *walkers = self->base.walkers;
-    if (walkers->backend->fetch_logs && !self->logs_touched)
-        memset(walkers->logs, 0, (size_t)walkers->slot_count * LOG_RUNS * sizeof *walkers->logs);
-    self->logs_touched = true;
+    const size_t end =
+        MIN(self->entries_touched + TOUCHED_AT_A_TIME, (size_t)walkers->slot_count * LOG_RUNS);
+    /* A write that changes nothing, as some logs may have come already. */
+    for (; walkers->backend->fetch_logs && self->entries_touched < end;
+         self->entries_touched += PAGE_ENTRIES)
+        __atomic_fetch_or((volatile uint16_t *)&walkers->logs[self->entries_touched], 0,
+                          __ATOMIC_RELAXED);
 }
 
 static cw_status read_logs_and_check(scheduler *base, cw_error *error) {
@@ -134,6 +151,31 @@ static void go_for_onset(sweep *self, int slot) {
     assignment->searched = walkers->slots[slot].steps;
 }
 
+static void go_for_check(sweep *self, int slot) {
+    walkers *walkers = self->base.walkers;
+    ant_slot *state = &walkers->slots[slot];
+    if (!state->general && self->head_starts.cap &&
+        guess_head_start_steps(scheduler_job(&self->base, slot)) >
+            walkers_directory_bytes(walkers)) {
+        if (!state->backward)
+            slot_turn_back(state);
+        self->assignments[slot].use = USE_RETURNING;
+        return;
+    }
+    provers_add(&self->checkers, self->base.jobs[slot]);
+    scheduler_release(&self->base, slot);
+}
+
+static cw_status give_head_start(sweep *self, int slot, cw_error *error) {
+    walkers *walkers = self->base.walkers;
+    queued_job *job = scheduler_job(&self->base, slot);
+    TRY(head_start_copy(walkers, slot, slot_step_reached(&walkers->slots[slot], job->steps),
+                        &self->head_starts, &job->head_start, error));
+    provers_add(&self->checkers, self->base.jobs[slot]);
+    scheduler_release(&self->base, slot);
+    return CW_OK;
+}
+
 /* Frees the slots that were kept for a job now read to its end, and sends the others for their
  * onsets. */
 static void act_on_readings(sweep *self) {
@@ -142,8 +184,8 @@ static void act_on_readings(sweep *self) {
         if (reading->use == USE_WALKING && reading->state.status != SLOT_ESCAPED)
             continue;
         if (reading->was_last && reading->job->state != JOB_DONE)
-            provers_add(&self->checkers, self->base.jobs[reading->slot]);
-        if (reading->was_last)
+            go_for_check(self, reading->slot);
+        else if (reading->was_last)
             scheduler_release(&self->base, reading->slot);
         else if (reading->use == USE_WALKING)
             go_for_onset(self, reading->slot);
@@ -186,9 +228,14 @@ static cw_status fetch_logs(const sweep *self, cw_error *error) {
 static cw_status review(scheduler *base, cw_error *error) {
     sweep *self = (sweep *)base;
     act_on_readings(self);
-    for (int slot = 0; slot < base->walkers->slot_count; slot++)
-        if (base->jobs[slot] != NO_JOB)
+    for (int slot = 0; slot < base->walkers->slot_count; slot++) {
+        if (base->jobs[slot] == NO_JOB)
+            continue;
+        if (self->assignments[slot].use != USE_RETURNING)
             collect_reading(self, slot);
+        else if (steps_allowed(base, slot) == 0)
+            TRY(give_head_start(self, slot, error));
+    }
     return fetch_logs(self, error);
 }
 
