@@ -17,6 +17,7 @@ cw_status setting_isa(settings settings, cpu_isa *isa, cw_error *error);
 cw_status measure_batch(settings settings, cw_error *error);
 cw_status measure_dense(settings settings, cw_error *error);
 cw_status measure_frames(settings settings, cw_error *error);
+cw_status measure_slab(settings settings, cw_error *error);
 cw_status measure_logic_rate(settings settings, cw_error *error);
 cw_status measure_textbook_life(settings settings, cw_error *error);
 cw_status measure_plain_ants(settings settings, cw_error *error);

@@ -28,6 +28,8 @@ static const struct {
      "skewed=0|1",
      measure_dense},
     {"frames", "kernel=cpu|cuda width= generations= every= spots= stats=0|1", measure_frames},
+    {"slab",
+     "kernel=sse2|neon|avx2|avx512|cuda width= height= rule= rounds= repeats=", measure_slab},
     {"batch",
      "kernel=cpu|sse2|neon|avx2|avx512|cuda count= width= height= layers= generations= frames= "
      "wrap=0|1\n"

@@ -12,7 +12,10 @@ from measuring import Bench, output_of, print_header, print_row, rate_text, seco
 LAUNCHER = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none"]
 LAUNCHER += ["--mca", "pml", "ob1", "--mca", "btl", "self,vader"]
 LAUNCHER += ["--mca", "plm", "isolated", "--mca", "oob_tcp_if_include", "lo"]
-CUDA_HALO_DEPTH = 64  # for a slab of 128 rows; see src/engine/dense/slab.c
+
+TIMED_CELLS = 2**36  # a slab's, times its rounds: about 0.1 s
+MODEL_SIDE, MODEL_GPUS, MODEL_HEIGHTS = 2**20, (8, 32, 128, 512, 1024), (1024, 2048, 8192)
+LATENCY, NETWORK_RATE, BUS_RATE = 5e-6, 12.5e9, 25e9  # assumed: seconds, and bytes a second
 
 
 def program(bench: Bench, ranks: int) -> list[str]:
@@ -61,16 +64,38 @@ def ranks_and_threads(bench: Bench, side: int) -> None:
     print_row("launching and ending the ranks", "", seconds_text(time.perf_counter() - start), "")
 
 
-def cuda_costs(bench: Bench, side: int) -> None:
-    print_header("The costs of a slab on a GPU", "cost", "world", "measured")
-    generations, rounds = 4096, 256
-    seconds = run(bench, 1, f"{side}x{side}", generations, "--device cuda")[0]
-    rate = rate_text(side * side * generations / seconds)
-    print_row("R, cell updates a second of one rank", f"{side}²", rate)
-    thin = f"{side}x{4 * CUDA_HALO_DEPTH}"  # so that the ends are nearly all of the work
-    seconds = run(bench, 2, thin, rounds * CUDA_HALO_DEPTH, "--device cuda")[0]
-    name = f"E, a round of {CUDA_HALO_DEPTH} generations on two ranks"
-    print_row(name, thin, seconds_text(seconds / rounds))
+def time_slab(bench: Bench, width: int, height: int) -> dict[str, float]:
+    """Prints the row of a slab that is its own neighbour; see slab.c."""
+    rounds = min(TIMED_CELLS // (width * height), 256)
+    slab = bench.measure("slab", kernel="cuda", width=width, height=height, rounds=rounds)
+    alone = slab["alone"]
+    rate = rate_text(width * height * slab["generations"] / alone)
+    times = alone, slab["with_ends"] - alone, slab["with_memcpy"] - alone
+    print_row(f"{width}x{height}", slab["generations"], rate, *map(seconds_text, times))
+    return slab
+
+
+def print_projection(slabs: dict[int, dict[str, float]]) -> None:
+    """`slabs` are by height. A taller one has the R and E of the tallest that was measured."""
+    columns = "GPUs", "D", "cell updates a second", "of as many separate GPUs"
+    print_header("The projection", *columns)
+    for gpus in MODEL_GPUS:
+        measured = max(height for height in slabs if height <= MODEL_SIDE // gpus)
+        slab = slabs[measured]
+        depth, alone = slab["generations"], slab["alone"] * MODEL_SIDE / gpus / measured
+        journey = LATENCY + 2 * depth * MODEL_SIDE / 8 * (1 / NETWORK_RATE + 2 / BUS_RATE)
+        seconds = max(alone, journey) + slab["with_ends"] - slab["alone"]
+        print_row(gpus, depth, rate_text(depth * MODEL_SIDE**2 / seconds), f"{alone / seconds:.0%}")
+
+
+def cuda_costs(bench: Bench) -> None:
+    columns = "slab", "D", "R", "a round alone", "E", "E, with memcpy for a network"
+    print_header("A slab on a GPU", *columns)
+    time_slab(bench, 65536, 8192)
+    if not bench.quick:
+        time_slab(bench, 65536, 128)  # too thin to hide any of the halos' journey
+    heights = MODEL_HEIGHTS[: 1 if bench.quick else None]
+    print_projection({height: time_slab(bench, MODEL_SIDE, height) for height in heights})
 
 
 def mpi(bench: Bench) -> None:
@@ -80,4 +105,4 @@ def mpi(bench: Bench) -> None:
     side = 8192 if bench.quick else 65536
     ranks_and_threads(bench, side)
     if bench.has("cuda"):
-        cuda_costs(bench, side)
+        cuda_costs(bench)

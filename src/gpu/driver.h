@@ -62,6 +62,7 @@ enum {
     X(fill, cuMemsetD8Async, (uint64_t address, unsigned char value, size_t bytes, void *stream))  \
     X(upload, cuMemcpyHtoDAsync_v2, (uint64_t to, const void *from, size_t bytes, void *stream))   \
     X(download, cuMemcpyDtoHAsync_v2, (void *to, uint64_t from, size_t bytes, void *stream))       \
+    X(copy, cuMemcpyDtoDAsync_v2, (uint64_t to, uint64_t from, size_t bytes, void *stream))        \
     X(module_load, cuModuleLoadData, (void **module, const void *image))                           \
     X(module_unload, cuModuleUnload, (void *module))                                               \
     X(module_function, cuModuleGetFunction, (void **function, void *module, const char *name))     \

@@ -249,6 +249,20 @@ cw_status gpu_download(gpu *gpu, void *to, gpu_address from, size_t bytes, cw_er
     return gpu_wait(gpu, error);
 }
 
+cw_status gpu_copy(gpu *gpu, gpu_address to, gpu_address from, size_t bytes, cw_error *error) {
+    return driver_check(CALL(gpu, copy, to, from, bytes, gpu->stream), "copy on the device", error);
+}
+
+cw_status gpu_allocate_pinned(gpu *gpu, size_t bytes, void **memory, cw_error *error) {
+    *memory = NULL;
+    return driver_check(CALL(gpu, allocate_pinned, memory, bytes, 0), "pin memory", error);
+}
+
+void gpu_release_pinned(gpu *gpu, void *memory) {
+    if (memory)
+        (void)CALL(gpu, release_pinned, memory);
+}
+
 cw_status gpu_staging_create(gpu *gpu, size_t bytes, gpu_staging *buffer, cw_error *error) {
     *buffer = (gpu_staging){.bytes = bytes};
     int result = 0;
@@ -265,8 +279,7 @@ cw_status gpu_staging_create(gpu *gpu, size_t bytes, gpu_staging *buffer, cw_err
 
 void gpu_staging_free(gpu *gpu, gpu_staging *buffer) {
     gpu_release(gpu, buffer->on_device);
-    if (buffer->on_host)
-        (void)CALL(gpu, release_pinned, buffer->on_host);
+    gpu_release_pinned(gpu, buffer->on_host);
     gpu_free_mark(gpu, buffer->filled);
     gpu_free_mark(gpu, buffer->arrived);
     *buffer = (gpu_staging){0};

@@ -64,6 +64,13 @@ cw_status gpu_clear(gpu *gpu, gpu_address address, size_t bytes, cw_error *error
 /* Copies follow the work queued so far, and are complete on return. Any thread may copy. */
 cw_status gpu_upload(gpu *gpu, gpu_address to, const void *from, size_t bytes, cw_error *error);
 cw_status gpu_download(gpu *gpu, void *to, gpu_address from, size_t bytes, cw_error *error);
+/* Queues a copy within the device. */
+cw_status gpu_copy(gpu *gpu, gpu_address to, gpu_address from, size_t bytes, cw_error *error);
+
+/* Host memory that copies reach at the full speed of the bus. */
+cw_status gpu_allocate_pinned(gpu *gpu, size_t bytes, void **memory, cw_error *error);
+/* Accepts NULL. */
+void gpu_release_pinned(gpu *gpu, void *memory);
 
 /* A staging buffer: device memory with a pinned twin on the host. It is downloaded on a second
  * stream, beside the work. */

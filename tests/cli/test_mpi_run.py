@@ -75,18 +75,27 @@ def test_ranks_agree_on_tables_and_many_states(tmp_path, name, edges):
     assert_agree(tmp_path, 3, f"{path} --size 67x47 --edges {edges} -g 21 -o end.rle")
 
 
-@pytest.mark.parametrize(
-    "arguments",
-    [
-        f"{NOISY} --edges wrap -o end.rle",
-        "--rule 345/2/6 --size 150x301 --soup 0.4 --noise 0.001 -g 70",
-        f"{VOLUME} --edges wrap",
-    ],
-)
-def test_two_cuda_ranks_agree_with_the_cpu(tmp_path, arguments):
+# The last two keep the GPU busy for long enough that its streams overlap.
+CUDA_RUNS = [
+    (2, f"{NOISY} --edges wrap -o end.rle"),
+    (3, "--rule 345/2/6 --size 150x301 --soup 0.4 --noise 0.001 -g 170"),
+    (2, f"{VOLUME} --edges wrap"),
+    (2, "--rule B03/S23 --size 30x17 --edges wrap --soup 0.5 -g 21 --stats all.csv --every 9"),
+    (3, f"{ROOT}/tests/data/rules/table-permute.rle --size 67x47 --edges wrap -g 21"),
+    (2, f"{ROOT}/tests/data/rules/jvn29.rle --size 67x47 -g 31"),
+    (3, "--rule R5,C2,S33-57,B34-45 --size 150x401 --edges wrap --soup 0.5 -g 29 -o end.rle"),
+    (2, "--rule R3,C4,S8-16,B9-12,NC --size 130x90 --soup 0.4 --noise 0.002 -g 19"),
+    (2, "--rule R2,C2,S9-19,B10-14,NL:T30,43 --soup 0.4 --noise 0.01 -g 9 -o end.rle"),
+    (2, "--size 16001x8003 --edges wrap --soup 0.4 -g 700"),
+    (2, "--rule R5,C2,S33-57,B34-45 --size 4001x3001 --edges wrap --soup 0.5 -g 100"),
+]
+
+
+@pytest.mark.parametrize(("ranks", "arguments"), CUDA_RUNS)
+def test_cuda_ranks_agree_with_the_cpu(tmp_path, ranks, arguments):
     if "cuda:0" not in cellwarp("devices").stdout:
         pytest.skip("needs a GPU")
-    assert_agree(tmp_path, 2, arguments, "cuda")
+    assert_agree(tmp_path, ranks, arguments, "cuda")
 
 
 @full

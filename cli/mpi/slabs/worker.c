@@ -55,12 +55,10 @@ static void start_halos(void *context, int end, const uint64_t *outgoing, uint64
 }
 
 /* Some transports move data only while MPI is being called. */
-static bool poll_halos(void *context, const cw_progress *state) {
-    (void)state;
+static void poll_halos(void *context) {
     worker_grid *held = context;
     int done;
     MPI_Testall(held->halo_count, held->halos, &done, MPI_STATUSES_IGNORE);
-    return true;
 }
 
 static void finish_halos(void *context) {
@@ -70,10 +68,9 @@ static void finish_halos(void *context) {
 }
 
 static cw_status step(worker_grid *held, const request *request, cw_error *error) {
-    progress polling = {.callback = poll_halos, .user = held};
     held->slab.grid->generation = request->generation;
     return slab_step(&held->slab, request->generations,
-                     &(halo_exchange){start_halos, finish_halos, &polling, held}, error);
+                     &(halo_exchange){start_halos, finish_halos, poll_halos, held}, error);
 }
 
 /* Halos travel as they are stored, so all ranks take the widest vectors that all of them have. */

@@ -31,6 +31,20 @@ typedef struct row_cut {
     uint64_t left_factor, right_factor;
 } row_cut;
 
+/* What a back end on a device adds for slabs (slab.h). Each grid has a queue of work, and queues
+ * run side by side. Moving a grid's rows out or in waits for its own queue alone. */
+typedef struct dense_queue_calls {
+    /* From `open` on, an advance may return before its work is done. `close` waits for that. */
+    void (*open)(dense_grid *grid);
+    cw_status (*close)(dense_grid *grid, cw_error *error);
+    /* Queues a copy between grids that store rows alike, in order with the work of both. */
+    cw_status (*copy_rows)(dense_grid *to, int64_t to_row, dense_grid *from, int64_t from_row,
+                           int64_t count, cw_error *error);
+    /* Host memory that suits move_stored_rows. `release` accepts NULL. */
+    cw_status (*allocate)(dense_grid *grid, size_t bytes, void **memory, cw_error *error);
+    void (*release)(dense_grid *grid, void *memory);
+} dense_queue_calls;
+
 typedef struct dense_backend {
     size_t grid_size; /* of its own struct, which begins with a dense_grid and starts zeroed */
     /* Asked of the world's rule and of each region's. */
@@ -67,6 +81,7 @@ typedef struct dense_backend {
      * back end, instruction set, width, edges and states store them alike. May be NULL. */
     cw_status (*move_stored_rows)(dense_grid *grid, int64_t first, int64_t count, uint64_t *rows,
                                   bool into_grid, cw_error *error);
+    const dense_queue_calls *queue; /* NULL on the host */
 
     /* As dense_count_rows and dense_hash_rows. Each may be NULL. */
     cw_status (*count_rows)(dense_grid *grid, uint64_t *counts, cw_error *error);

@@ -16,6 +16,10 @@ typedef struct depth_range {
 /* A GPU pays more for each round, and 3D takes one generation a pass whatever the depth. */
 static const depth_range CPU_DEPTHS = {4, 64}, GPU_DEPTHS = {64, 256}, VOLUME_DEPTHS = {2, 8};
 
+/* So many cell updates take a GPU about a millisecond, beside which a round's fixed costs are
+ * small. */
+static const double AMPLE_GPU_ROUND = 6e10;
+
 static int64_t count_slices(const topology *world) {
     return world->depth ?: world->height;
 }
@@ -68,7 +72,9 @@ static int64_t choose_round(const engine *engine, const engine_setup *world, int
     if (world->topology.depth)
         range = VOLUME_DEPTHS;
     int64_t thinnest = count_slices(&world->topology) / count, depth = range.least;
-    while (depth < range.most && 2 * depth * SLICES_PER_DEPTH <= thinnest)
+    const double cells = (double)thinnest * (double)world->topology.width;
+    while (depth < range.most && 2 * depth * SLICES_PER_DEPTH <= thinnest &&
+           (engine->device->is_host || (double)depth * cells < AMPLE_GPU_ROUND))
         depth *= 2;
     return MAX(1, MIN(depth, thinnest / 2) / reach);
 }
@@ -97,10 +103,13 @@ static cw_status create_end(const dense_backend *backend, const engine_setup *wo
     slab_end *end = &slab->ends[side];
     const int64_t depth = slab->depth, slices = count_slices(&world->topology);
     const size_t bytes = (size_t)(depth * slab->slice_words) * sizeof(uint64_t);
-    end->halo = malloc(bytes);
-    end->own = malloc(2 * bytes);
-    if (!end->halo || !end->own)
+    void *block;
+    if (backend->queue)
+        TRY(backend->queue->allocate(slab->grid, 2 * bytes, &block, error));
+    else if (!(block = malloc(3 * bytes)))
         return FAIL_MEMORY(error);
+    end->halo = block;
+    end->own = end->halo + depth * slab->slice_words;
     const int64_t spare = border % alignment_of(world); /* at the far end, where nothing is read */
     if (border % slices != 0 || !has_uneven_seam(world) || slab->round_generations == 1)
         return create_part(backend, world, border - (side ? 2 : 1) * depth - spare,
@@ -135,13 +144,15 @@ cw_status slab_create(const engine *engine, const engine_setup *world, int count
 }
 
 void slab_free(slab *slab) {
-    dense_destroy(slab->grid);
     for (slab_end *end = slab->ends; end < slab->ends + SLAB_ENDS; end++) {
         dense_destroy(end->strip);
         dense_destroy(end->beyond);
-        free(end->halo);
-        free(end->own);
+        if (end->halo && slab->grid->backend->queue)
+            slab->grid->backend->queue->release(slab->grid, end->halo);
+        else
+            free(end->halo);
     }
+    dense_destroy(slab->grid);
 }
 
 /* The `count` slices of a grid that lie `skipped` slices in from one of its ends. */
@@ -151,19 +162,28 @@ typedef struct stretch {
     int64_t skipped, count;
 } stretch;
 
+static int64_t first_row(const slab *slab, stretch at) {
+    return at.side ? at.grid->rows - (at.skipped + at.count) * slab->slice_rows
+                   : at.skipped * slab->slice_rows;
+}
+
 static cw_status move(const slab *slab, stretch at, uint64_t *words, bool into_grid,
                       cw_error *error) {
     const dense_backend *backend = at.grid->backend;
-    int64_t rows = at.count * slab->slice_rows, skipped = at.skipped * slab->slice_rows;
-    int64_t first = at.side ? at.grid->rows - skipped - rows : skipped;
+    const int64_t rows = at.count * slab->slice_rows, first = first_row(slab, at);
     if (backend->move_stored_rows)
         return backend->move_stored_rows(at.grid, first, rows, words, into_grid, error);
     return into_grid ? backend->write_rows(at.grid, first, rows, words, error)
                      : backend->read_rows(at.grid, first, rows, words, error);
 }
 
+/* On the host, the slices are left in `through` too. */
 static cw_status copy(const slab *slab, stretch to, stretch from, uint64_t *through,
                       cw_error *error) {
+    const dense_queue_calls *queue = to.grid->backend->queue;
+    if (queue)
+        return queue->copy_rows(to.grid, first_row(slab, to), from.grid, first_row(slab, from),
+                                to.count * slab->slice_rows, error);
     return move(slab, from, through, false, error) ?: move(slab, to, through, true, error);
 }
 
@@ -182,30 +202,70 @@ static cw_status step_across_seam(const slab *slab, int side, uint64_t generatio
     return CW_OK;
 }
 
-/* The grid has stepped, and the halo has come. */
-static cw_status mend_end(const slab *slab, int side, uint64_t generations, cw_error *error) {
+/* Where a strip has the `count` slices of the slab's own that are nearest to the cut. */
+static stretch own_in_strip(const slab *slab, int side, int64_t count) {
     const slab_end *end = &slab->ends[side];
-    const int64_t depth = slab->depth, outside = end->beyond ? 1 : depth;
-    end->strip->generation = slab->grid->generation - generations;
-    TRY(move(slab, (stretch){end->beyond ?: end->strip, side, 0, depth}, end->halo, true, error));
-    TRY(move(slab, (stretch){end->strip, side, outside, 2 * depth}, end->own, true, error));
-    TRY(end->beyond ? step_across_seam(slab, side, generations, error)
-                    : dense_step(end->strip, generations, NULL, error));
-    return copy(slab, (stretch){slab->grid, side, 0, depth},
-                (stretch){end->strip, side, outside, depth}, end->halo, error);
+    return (stretch){end->strip, side, end->beyond ? 1 : slab->depth, count};
 }
 
-static cw_status step_round(slab *slab, uint64_t generations, const halo_exchange *exchange,
-                            cw_error *error) {
+/* The grid's steps are taken or queued, and the halo has come. */
+static cw_status mend_end(const slab *slab, int side, uint64_t generations, cw_error *error) {
+    const slab_end *end = &slab->ends[side];
+    const int64_t depth = slab->depth;
+    end->strip->generation = slab->grid->generation - generations;
+    TRY(move(slab, (stretch){end->beyond ?: end->strip, side, 0, depth}, end->halo, true, error));
+    TRY(end->beyond ? step_across_seam(slab, side, generations, error)
+                    : dense_step(end->strip, generations, NULL, error));
+    return copy(slab, (stretch){slab->grid, side, 0, depth}, own_in_strip(slab, side, depth),
+                end->halo, error);
+}
+
+static cw_status start_halos(const slab *slab, const halo_exchange *exchange, cw_error *error) {
     for (int side = 0; side < SLAB_ENDS; side++) {
         const slab_end *end = &slab->ends[side];
         if (!end->strip)
             continue;
-        TRY(move(slab, (stretch){slab->grid, side, 0, 2 * slab->depth}, end->own, false, error));
-        exchange->start(exchange->context, side, end->own + side * slab->depth * slab->slice_words,
-                        end->halo);
+        uint64_t *outgoing = end->own;
+        if (slab->grid->backend->queue)
+            TRY(move(slab, own_in_strip(slab, side, slab->depth), outgoing, false, error));
+        else
+            outgoing += side * slab->depth * slab->slice_words;
+        exchange->start(exchange->context, side, outgoing, end->halo);
     }
-    TRY(dense_step(slab->grid, generations, exchange->meanwhile, error));
+    return CW_OK;
+}
+
+typedef struct halo_sender {
+    const slab *slab;
+    const halo_exchange *exchange;
+    bool has_started;
+    cw_status status;
+    cw_error *error;
+} halo_sender;
+
+static bool tend_halos(void *context, const cw_progress *state) {
+    (void)state;
+    halo_sender *sender = context;
+    if (!sender->has_started)
+        sender->status = start_halos(sender->slab, sender->exchange, sender->error);
+    else if (sender->exchange->poll)
+        sender->exchange->poll(sender->exchange->context);
+    sender->has_started = true;
+    return true;
+}
+
+static cw_status step_round(slab *slab, uint64_t generations, const halo_exchange *exchange,
+                            cw_error *error) {
+    for (int side = 0; side < SLAB_ENDS; side++)
+        if (slab->ends[side].strip)
+            TRY(copy(slab, own_in_strip(slab, side, 2 * slab->depth),
+                     (stretch){slab->grid, side, 0, 2 * slab->depth}, slab->ends[side].own, error));
+    /* A GPU's halos leave at the grid's first report, so that it has work while they do. */
+    halo_sender sender = {slab, exchange, .error = error};
+    if (!slab->grid->backend->queue)
+        tend_halos(&sender, NULL);
+    progress tending = {.callback = tend_halos, .user = &sender};
+    TRY(dense_step(slab->grid, generations, &tending, error) ?: sender.status);
     exchange->finish(exchange->context);
     for (int side = 0; side < SLAB_ENDS; side++)
         if (slab->ends[side].strip)
@@ -215,11 +275,23 @@ static cw_status step_round(slab *slab, uint64_t generations, const halo_exchang
 
 cw_status slab_step(slab *slab, uint64_t generations, const halo_exchange *exchange,
                     cw_error *error) {
-    if (!slab->ends[0].strip && !slab->ends[1].strip)
+    const slab_end *ends = slab->ends;
+    if (!ends[0].strip && !ends[1].strip)
         return dense_step(slab->grid, generations, NULL, error);
-    for (uint64_t round; generations; generations -= round) {
+    const dense_queue_calls *queue = slab->grid->backend->queue;
+    dense_grid *const grids[] = {slab->grid, ends[0].strip, ends[0].beyond, ends[1].strip,
+                                 ends[1].beyond};
+    for (size_t i = 0; queue && i < COUNT_OF(grids); i++)
+        if (grids[i])
+            queue->open(grids[i]);
+    cw_status status = CW_OK;
+    for (uint64_t round; generations && status == CW_OK; generations -= round) {
         round = MIN(generations, (uint64_t)slab->round_generations);
-        TRY(step_round(slab, round, exchange, error));
+        status = step_round(slab, round, exchange, error);
     }
-    return CW_OK;
+    for (size_t i = 0; queue && i < COUNT_OF(grids); i++) {
+        const cw_status closed = grids[i] ? queue->close(grids[i], status ? NULL : error) : CW_OK;
+        status = status ?: closed;
+    }
+    return status;
 }

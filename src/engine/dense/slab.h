@@ -4,7 +4,10 @@
  * A slab's grid holds only its own slices. After a round of generations it is wrong for `depth`
  * slices from each end that has a neighbour. So each such end is also stepped in a strip, of the
  * neighbour's `depth` slices (the halo) and twice as many of its own, whose middle third is right
- * and is copied back. Only the strips need the halos, which travel while the grid steps. */
+ * and is copied back. Only the strips need the halos, which travel while the grid steps.
+ *
+ * On a GPU the strips stay on the device, each with a stream of its own, and only the halos cross
+ * the bus. The host queues a round's work while the round before still runs. */
 #ifndef ENGINE_DENSE_SLAB_H
 #define ENGINE_DENSE_SLAB_H
 
@@ -26,7 +29,9 @@ typedef struct slab_end {
      * there are any, the halo steps apart from the rest of the strip, in `beyond`, unless a round
      * is one generation. */
     dense_grid *strip, *beyond;
-    uint64_t *halo, *own; /* the strip's slices, as they were when the round began */
+    /* One block of host memory: the halo, and then the slab's own slices as the round found them.
+     * Of those, a GPU hands over only the half that is sent. */
+    uint64_t *halo, *own;
 } slab_end;
 
 /* Starts as {0}. */
@@ -42,7 +47,8 @@ typedef struct halo_exchange {
     void (*start)(void *context, int end, const uint64_t *outgoing, uint64_t *incoming);
     /* Waits for all that was started. */
     void (*finish)(void *context);
-    progress *meanwhile; /* hears from the grid as it steps, and must not cancel */
+    /* Called now and then while the grid steps. May be NULL. */
+    void (*poll)(void *context);
     void *context;
 } halo_exchange;
 

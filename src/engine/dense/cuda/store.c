@@ -38,6 +38,7 @@ void cuda_store_free(cuda_store *store) {
     gpu_unload_kernel(store->gpu, store->query_kernels);
     for (size_t i = 0; i < COUNT_OF(store->ring); i++)
         gpu_staging_free(store->gpu, &store->ring[i]);
+    gpu_free_mark(store->gpu, store->mark);
     gpu_close(store->gpu);
 }
 
@@ -132,3 +133,42 @@ cw_status cuda_store_move_rows(dense_grid *grid, int64_t first, int64_t count, u
     return into_grid ? gpu_upload(store->gpu, place, rows, bytes, error)
                      : gpu_download(store->gpu, rows, place, bytes, error);
 }
+
+static void open_queue(dense_grid *grid) {
+    ((cuda_store *)grid)->only_queues = true;
+}
+
+static cw_status close_queue(dense_grid *grid, cw_error *error) {
+    cuda_store *store = (cuda_store *)grid;
+    store->only_queues = false;
+    return gpu_wait(store->gpu, error);
+}
+
+static cw_status follow(const cuda_store *later, cuda_store *earlier, cw_error *error) {
+    return gpu_set_mark(earlier->gpu, &earlier->mark, error)
+               ?: gpu_follow_mark(later->gpu, earlier->mark, error);
+}
+
+/* The copy goes on the taller grid's stream, which is the busier, so that it seldom has to wait. */
+static cw_status copy_rows(dense_grid *to, int64_t to_row, dense_grid *from, int64_t from_row,
+                           int64_t count, cw_error *error) {
+    cuda_store *target = (cuda_store *)to, *source = (cuda_store *)from;
+    cuda_store *taller = to->rows > from->rows ? target : source;
+    cuda_store *other = taller == target ? source : target;
+    const size_t bytes = row_bytes(target);
+    TRY(follow(taller, other, error));
+    TRY(gpu_copy(taller->gpu, target->cells + bytes * (size_t)to_row,
+                 source->cells + bytes * (size_t)from_row, bytes * (size_t)count, error));
+    return follow(other, taller, error);
+}
+
+static cw_status allocate_pinned(dense_grid *grid, size_t bytes, void **memory, cw_error *error) {
+    return gpu_allocate_pinned(((cuda_store *)grid)->gpu, bytes, memory, error);
+}
+
+static void release_pinned(dense_grid *grid, void *memory) {
+    gpu_release_pinned(((cuda_store *)grid)->gpu, memory);
+}
+
+const dense_queue_calls cuda_store_queue = {open_queue, close_queue, copy_rows, allocate_pinned,
+                                            release_pinned};

@@ -37,6 +37,7 @@ typedef struct cuda_store {
     gpu_address tally, row_sums;
     gpu_staging ring[2];
 
+    gpu_mark mark; /* for another grid's work to follow */
     bool only_queues;
     uint64_t recordable_generations; /* in one advance; 0 if the kernel cannot record */
     recording recording;
@@ -57,5 +58,6 @@ cw_status cuda_store_write_rows(dense_grid *grid, int64_t first, int64_t count,
                                 const uint64_t *rows, cw_error *error);
 cw_status cuda_store_move_rows(dense_grid *grid, int64_t first, int64_t count, uint64_t *rows,
                                bool into_grid, cw_error *error);
+extern const dense_queue_calls cuda_store_queue;
 
 #endif
