@@ -1,4 +1,4 @@
-"""Ranks beside threads, and the costs in the model of docs/mpi.md. Each is measured once."""
+"""Ranks beside threads, and the costs in the model of docs/mpi.md. Each is measured in one run."""
 
 import json
 import os
@@ -85,7 +85,8 @@ def print_projection(slabs: dict[int, dict[str, float]]) -> None:
         depth, alone = slab["generations"], slab["alone"] * MODEL_SIDE / gpus / measured
         journey = LATENCY + 2 * depth * MODEL_SIDE / 8 * (1 / NETWORK_RATE + 2 / BUS_RATE)
         seconds = max(alone, journey) + slab["with_ends"] - slab["alone"]
-        print_row(gpus, depth, rate_text(depth * MODEL_SIDE**2 / seconds), f"{alone / seconds:.0%}")
+        rate = depth * MODEL_SIDE**2 / seconds
+        print_row(f"{gpus:,}", depth, f"{rate / 1e12:,.0f} T", f"{alone / seconds:.0%}")
 
 
 def cuda_costs(bench: Bench) -> None:
