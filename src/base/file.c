@@ -17,7 +17,8 @@
 #include "base/error.h"
 
 enum {
-    MAX_LINKS = 40 /* in a row, as in Linux */
+    MAX_LINKS = 40, /* in a row, as in Linux */
+    LOCK_SLOT = -1, /* among the names of drafts */
 };
 
 struct output_file {
@@ -148,6 +149,26 @@ static int claim_draft(output_file *file, mode_t mode) {
         close(descriptor);
     }
     return ENAMETOOLONG;
+}
+
+cw_status output_lock_take(const char *path, output_lock *lock, cw_error *error) {
+    char target[PATH_MAX];
+    path_follow_links(path, target);
+    if (!name_draft(target, LOCK_SLOT, lock->path))
+        return fail_to_write(path, ENAMETOOLONG, error);
+    lock->descriptor = open(lock->path, O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
+    if (lock->descriptor < 0)
+        return fail_to_write(path, errno, error);
+    if ((flock(lock->descriptor, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) &&
+        names_descriptor(lock->path, lock->descriptor))
+        return CW_OK;
+    close(lock->descriptor);
+    return FAIL(error, CW_ERROR_IO, "%s is in use by another run", path);
+}
+
+void output_lock_release(output_lock *lock) {
+    unlink(lock->path);
+    close(lock->descriptor);
 }
 
 static int open_temporary(output_file *file, const char *path) {

@@ -9,6 +9,8 @@
 #ifndef BASE_FILE_H
 #define BASE_FILE_H
 
+#include <limits.h>
+
 #include <cellwarp/common.h>
 
 typedef struct output_file output_file;
@@ -39,6 +41,16 @@ void output_discard(output_file *file);
 
 /* Fails if output_open would. It leaves nothing behind, and does not open a stream. */
 cw_status output_check(const char *path, cw_error *error);
+
+/* Keeps other runs off a file that is replaced time and again, by a lock on a hidden file beside
+ * it. A file system without locks goes unguarded. Release it only after a success. */
+typedef struct output_lock {
+    int descriptor;
+    char path[PATH_MAX];
+} output_lock;
+
+cw_status output_lock_take(const char *path, output_lock *lock, cw_error *error);
+void output_lock_release(output_lock *lock);
 
 typedef struct path_list {
     const char **paths;

@@ -181,10 +181,19 @@ def test_a_stopped_run_goes_on(sent):
         deadline = time.monotonic() + PATIENCE
         while not Path("c").exists() and time.monotonic() < deadline:
             time.sleep(0.002)
-        process.send_signal(sent)
+        try:
+            second = refusal("ants", "run", "RLR", 1e15, "--checkpoint", "c")
+        finally:
+            process.send_signal(sent)
+    assert "c is in use by another run" in second
     assert process.returncode in (130, -signal.SIGKILL)
     goal = state(0, "--board", "c")["steps"] + 1000
     assert goal > 1000 and state("RLR", goal, "--checkpoint", "c") == state("RLR", goal)
+    assert [path.name for path in Path().iterdir()] == ["c"]
+
+
+def test_a_saved_highway_stays_in_the_summary():
+    assert run("RL", 1e5, "-o", "a.rle")["highway"] == {"period": 104, "dx": -2, "dy": 2}
 
 
 def test_a_leap_is_not_written_out():

@@ -41,6 +41,13 @@ def test_the_highways_that_golly_lists(walker):
     assert ants("verify", "-", stdin=proofs) == "4 proved and accepted, 0 unresolved\n"
 
 
+def test_a_period_too_long_for_the_sweep_is_proved_on_hexagons():
+    """Those notes give this ant a highway after about 5 million steps."""
+    proof = ants("prove", "-", "-", "2e7", "--lattice", "hex", stdin="R2L1")
+    assert columns(proof, "period", "onset") == [("62976", "5528571")]
+    assert ants("verify", "-", stdin=proof) == "1 proved and accepted, 0 unresolved\n"
+
+
 def test_a_lattice_is_recorded_unless_all_are_square():
     rows = ants("sweep", 2, 2, 100, "--lattice", "hex", "--bg-seeds", 1)
     assert rows.startswith("rule,lattice,bg_seed,n,")

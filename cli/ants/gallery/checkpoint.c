@@ -64,12 +64,10 @@ static cw_status walk_and_save(ant_walk *walk, uint64_t start, double *saving, c
     return saved == CW_OK ? stepped : FAIL(error, saved, "%s", failure.message);
 }
 
-cw_status ant_checkpoint_walk(ant_walk *walk, cw_error *error) {
+static cw_status resume_and_walk(ant_walk *walk, cw_error *error) {
     const char *path = walk->checkpoint.path;
-    if (output_is_stream(path))
-        return FAIL(error, CW_ERROR_ARGUMENT, "a checkpoint must be a file, and %s is none", path);
     uint64_t start;
-    TRY(output_check(path, error) ?: board_digest(walk->world, &start, error));
+    TRY(board_digest(walk->world, &start, error));
     if (access(path, F_OK) == 0)
         TRY(resume(walk, start, error));
     const bool was_waiting = signals_wait_for_cleanup(true);
@@ -79,5 +77,16 @@ cw_status ant_checkpoint_walk(ant_walk *walk, cw_error *error) {
         status = walk_and_save(walk, start, &saving, error);
     while (status == CW_CANCELLED && !signals_exit_status());
     signals_wait_for_cleanup(was_waiting);
+    return status;
+}
+
+cw_status ant_checkpoint_walk(ant_walk *walk, cw_error *error) {
+    const char *path = walk->checkpoint.path;
+    if (output_is_stream(path))
+        return FAIL(error, CW_ERROR_ARGUMENT, "a checkpoint must be a file, and %s is none", path);
+    output_lock lock;
+    TRY(output_check(path, error) ?: output_lock_take(path, &lock, error));
+    const cw_status status = resume_and_walk(walk, error);
+    output_lock_release(&lock);
     return status;
 }

@@ -180,7 +180,11 @@ cw_status board_lay_trails(cw_ant_world *world, cw_error *error) {
         return CW_OK;
     for (size_t i = 0; i < world->trail_count; i++)
         TRY(check_trail_fits(world, &world->trails[i], error));
+    const ant_highway highway = world->highway;
     leap_end(world);
+    world->laid.period = highway.period;
+    world->laid.dx = highway.dx;
+    world->laid.dy = highway.dy;
     for (size_t i = 0; i < world->trail_count; i++)
         TRY(reach_along(world, &world->trails[i], error));
     board_free_trails(world);

@@ -296,6 +296,7 @@ void leap_along(cw_ant_world *world, uint64_t steps, uint64_t stride) {
 }
 
 void leap_end(cw_ant_world *world) {
+    world->laid.period = 0;
     forget_highway(world);
     watch_reset(&world->watch, &world->memory);
 }

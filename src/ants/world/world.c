@@ -211,6 +211,7 @@ static cw_status step_some(cw_ant_world *world, uint64_t steps, cw_error *error)
             return FAIL(error, CW_ERROR_ARGUMENT,
                         "an ant nears the end of the plane, 2^62 cells from the origin");
     steps = MIN(steps, ANT_WORLD_MAX_STEPS - world->steps);
+    world->laid.period = 0;
     if (world->ant_count == 1 && world->job.turn_noise == 0 && !world->keeps_visits)
         return step_alone(world, steps, error);
     const uint64_t stride = ANT_WORLD_STRIDE / (world->ant_count + 1) + 1;
@@ -233,6 +234,7 @@ cw_status cw_ant_world_step(cw_ant_world *world, uint64_t steps, cw_error *error
 }
 
 void cw_ant_world_describe(const cw_ant_world *world, cw_ant_world_info *info) {
+    const bool is_laid = world->laid.period != 0;
     sized_copy(info, &(cw_ant_world_info){
                          .struct_size = sizeof *info,
                          .rule = world->rule,
@@ -242,8 +244,8 @@ void cw_ant_world_describe(const cw_ant_world *world, cw_ant_world_info *info) {
                          .ants = world->ants,
                          .ant_count = world->ant_count,
                          .step_seconds = world->step_seconds,
-                         .period = world->highway.period,
-                         .dx = world->highway.dx,
-                         .dy = world->highway.dy,
+                         .period = is_laid ? world->laid.period : world->highway.period,
+                         .dx = is_laid ? world->laid.dx : world->highway.dx,
+                         .dy = is_laid ? world->laid.dy : world->highway.dy,
                      });
 }

@@ -67,6 +67,11 @@ struct cw_ant_world {
     bool keeps_visits, may_leap;
     period_watch watch;
     ant_highway highway;
+    struct {
+        uint64_t period;
+        int64_t dx, dy;
+    } laid; /* the highway of a leap that was ended only to save it; until the next step or change
+             */
 
     struct pattern_notes *notes; /* of the file that it came from; may be NULL */
     ant_capture capture;
