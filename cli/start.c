@@ -96,10 +96,13 @@ static bool read_seed(const char *text, void *value) {
 }
 
 static bool read_engine(const char *text, void *value) {
-    static const char *const names[] = {
-        [CW_ENGINE_AUTO] = "auto",           [CW_ENGINE_DENSE] = "dense",
-        [CW_ENGINE_REFERENCE] = "reference", [CW_ENGINE_SPARSE] = "sparse",
-        [CW_ENGINE_HASHLIFE] = "hashlife",   NULL};
+    static const char *const names[] = {[CW_ENGINE_AUTO] = "auto",
+                                        [CW_ENGINE_DENSE] = "dense",
+                                        [CW_ENGINE_REFERENCE] = "reference",
+                                        [CW_ENGINE_SPARSE] = "sparse",
+                                        [CW_ENGINE_HASHLIFE] = "hashlife",
+                                        [CW_ENGINE_STREAMLIFE] = "streamlife",
+                                        NULL};
     int found = options_find_word(text, names);
     *(cw_engine *)value = (cw_engine)found;
     return found >= 0;
@@ -134,7 +137,8 @@ void start_add_options(options *options, start_options *given) {
     static const option_type shape = {
         read_shape, "all, rect:WxH, rect:WxHxD, circle, circle:R, text:WORDS or image:FILE"};
     static const option_type copies = {read_copies, "a count of at least 1"};
-    static const option_type engine = {read_engine, "auto, dense, sparse, hashlife or reference"};
+    static const option_type engine = {read_engine,
+                                       "auto, dense, sparse, hashlife, streamlife or reference"};
     static option_type noise = {read_noise, NULL}, seed = {read_seed, NULL};
     noise.expected = option_fraction.expected;
     seed.expected = option_count.expected;
@@ -171,8 +175,8 @@ void start_add_options(options *options, start_options *given) {
         {"start-generation", 0, "N", &option_big_count, &given->generation,
          "count from this generation (default: the file's, or 0)"},
         {"engine", 0, "ENGINE", &engine, &start->world.engine,
-         "auto (the default), dense, reference (slow and plain), or in an unbounded world sparse "
-         "or hashlife"},
+         "auto (the default), dense, reference (slow and plain), or in an unbounded world sparse, "
+         "hashlife or streamlife"},
         {0},
     };
     options_add(options, rows);

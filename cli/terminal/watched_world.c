@@ -131,7 +131,7 @@ static cw_status step_to_history(void *self, double generations, const cw_view *
 static void describe(void *self, simulation_facts *facts) {
     const watched_world *watched = self;
     cw_world_info info = describe_world(watched->world);
-    bool leaps = strcmp(info.engine, "hashlife") == 0;
+    bool leaps = strcmp(info.engine, "hashlife") == 0 || strcmp(info.engine, "streamlife") == 0;
     *facts = (simulation_facts){
         .bounded = info.bounded,
         .extent = info.extent,

@@ -26,11 +26,12 @@ typedef enum cw_edges {
 } cw_edges;
 
 typedef enum cw_engine {
-    CW_ENGINE_AUTO = 0,      /* on the plane, it moves the pattern to whichever is fastest */
-    CW_ENGINE_DENSE = 1,     /* bit-sliced, on CPU vectors or CUDA */
-    CW_ENGINE_REFERENCE = 2, /* a byte per cell: slow, and plainly right */
-    CW_ENGINE_SPARSE = 3,    /* only the tiles that change; unbounded worlds only */
-    CW_ENGINE_HASHLIFE = 4,  /* a memoised quadtree; unbounded worlds only */
+    CW_ENGINE_AUTO = 0,       /* on the plane, it moves the pattern to whichever is fastest */
+    CW_ENGINE_DENSE = 1,      /* bit-sliced, on CPU vectors or CUDA */
+    CW_ENGINE_REFERENCE = 2,  /* a byte per cell: slow, and plainly right */
+    CW_ENGINE_SPARSE = 3,     /* only the tiles that change; unbounded worlds only */
+    CW_ENGINE_HASHLIFE = 4,   /* a memoised quadtree; unbounded worlds only */
+    CW_ENGINE_STREAMLIFE = 5, /* the same, for streams of ships that pass each other */
 } cw_engine;
 
 enum {
@@ -197,7 +198,7 @@ typedef struct cw_world_info {
     cw_box extent;
     uint64_t generation;         /* UINT64_MAX if it is larger */
     const char *generation_text; /* exact, in decimal */
-    const char *engine;          /* "dense", "reference", "sparse" or "hashlife": now in use */
+    const char *engine;          /* now in use: "dense", "sparse" and so on, as in cw_engine */
     const char *device;          /* "cpu" or "cuda:N" */
     double step_seconds;         /* all time spent stepping; in a bounded world, without start-up */
     double noise;

@@ -25,7 +25,7 @@ from ._rules import FilePath, RulePath, join_folders, spelling
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-_Engine = Literal["auto", "dense", "reference", "sparse", "hashlife"]
+_Engine = Literal["auto", "dense", "reference", "sparse", "hashlife", "streamlife"]
 _States = POINTER(c_uint8)
 _LONGEST_APGCODE = 1 << 16
 _NOTEBOOK_GENERATIONS = 100

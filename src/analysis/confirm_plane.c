@@ -207,7 +207,7 @@ static cw_status hold_trial(trial *trial, const cw_stable_options *options, cw_e
     TRY(original->ops->take_stats(original, &trial->before, error));
     if (!trial->selector->engines[KIND_SPARSE])
         return try_in(trial, trial->selector->policy.current, options, error);
-    if (original->ops != &hashlife_ops) {
+    if (original->ops->create != hashlife_ops.create) {
         cw_status status = try_in(trial, KIND_SPARSE, options, error);
         return status == CW_ERROR_MEMORY ? try_in(trial, KIND_HASHLIFE, options, error) : status;
     }

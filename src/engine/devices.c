@@ -3,7 +3,8 @@
 #include "engine/registry.h"
 
 const char *engine_name(cw_engine id) {
-    static const char *const names[] = {"auto", "dense", "reference", "sparse", "hashlife"};
+    static const char *const names[] = {"auto",   "dense",    "reference",
+                                        "sparse", "hashlife", "streamlife"};
     return names[id];
 }
 

@@ -30,7 +30,7 @@ cw_status universe_create(const engine *engine, const engine_setup *setup, unive
     *created = NULL;
     if (!made)
         return FAIL_MEMORY(error);
-    *made = (universe){engine, ops, *setup, .planes = rule_planes(setup->rule)};
+    *made = (universe){engine, ops, *setup, engine->id, .planes = rule_planes(setup->rule)};
     cw_status status = ops->create(made, error);
     if (status == CW_OK)
         *created = made;

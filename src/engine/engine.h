@@ -28,12 +28,14 @@ typedef struct engine {
     const device *device;
     const struct engine_ops *unbounded, *bounded; /* NULL for worlds that it does not run */
     const struct dense_backend *backend;          /* of one that steps a grid */
+    bool is_by_name;                              /* CW_ENGINE_AUTO passes it over */
 } engine;
 
 typedef struct universe {
     const engine *engine;
     const struct engine_ops *ops;
     engine_setup setup;
+    cw_engine id;        /* the engine's, or that of one to which it has passed the work */
     int planes;          /* binary digits of a state */
     uint64_t generation; /* modulo 2^64; the owner sets it, and universe_advance counts it on */
     progress *progress;  /* hears from long passes over the cells; may be NULL */

@@ -17,6 +17,10 @@ void cw_world_options_init(cw_world_options *options, size_t struct_size) {
     sized_init(options, struct_size, &(cw_world_options){0}, sizeof *options);
 }
 
+static bool is_for_the_plane(cw_engine id) {
+    return id == CW_ENGINE_SPARSE || id == CW_ENGINE_HASHLIFE || id == CW_ENGINE_STREAMLIFE;
+}
+
 static cw_status check_size(const cw_world_options *options, cw_error *error) {
     int64_t width = options->width, height = options->height, depth = options->depth;
     char size[72];
@@ -36,7 +40,7 @@ cw_status world_read_options(const cw_world_options *given, cw_world_options *op
     cw_world_options_init(options, sizeof *options);
     TRY(sized_read(options, given, error));
     if ((unsigned)options->edges > CW_EDGES_WRAP || !cw_device_name(options->device) ||
-        (unsigned)options->engine > CW_ENGINE_HASHLIFE)
+        (unsigned)options->engine > CW_ENGINE_STREAMLIFE)
         return FAIL(error, CW_ERROR_ARGUMENT, "unknown edges, engine or device in the options");
     if (options->engine > CW_ENGINE_DENSE && options->device > CW_DEVICE_CPU)
         return FAIL(error, CW_ERROR_ARGUMENT, "the %s engine runs on the CPU only",
@@ -121,7 +125,7 @@ static cw_status check_line(const cw_world_options *options, const rule *rule,
             name);
     if (options->region_count)
         return FAIL(error, CW_ERROR_UNSUPPORTED, "regions need a 2D rule, but %s is 1D", name);
-    if (options->engine == CW_ENGINE_SPARSE || options->engine == CW_ENGINE_HASHLIFE)
+    if (is_for_the_plane(options->engine))
         return FAIL(error, CW_ERROR_UNSUPPORTED,
                     "the %s engine needs a 2D rule, but %s is 1D; use --engine auto or dense",
                     engine_name(options->engine), name);
@@ -152,7 +156,7 @@ static cw_status check_boundedness(const cw_world_options *options, const topolo
     if (topology->kind != TOPOLOGY_UNBOUNDED) {
         char suffix[TOPOLOGY_NAME_SIZE];
         topology_name(topology, suffix);
-        if (options->engine != CW_ENGINE_SPARSE && options->engine != CW_ENGINE_HASHLIFE)
+        if (!is_for_the_plane(options->engine))
             return CW_OK;
         return FAIL(error, CW_ERROR_UNSUPPORTED,
                     "the %s engine runs the unbounded plane only, but this world is bounded (%s); "

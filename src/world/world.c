@@ -150,7 +150,7 @@ void cw_world_describe(cw_world *world, cw_world_info *info) {
         .extent = topology_is_plane(&world->setup.topology)
                       ? (cw_box){0}
                       : topology_extent(&world->setup.topology),
-        .engine = engine_name(engine->id),
+        .engine = engine_name(world->selector.universe->id),
         .device = engine->device->is_host ? engine->device->name : world->device_text,
         .generation = big_capped(&world->generation),
         .generation_text = world->generation_text,

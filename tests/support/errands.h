@@ -52,10 +52,10 @@ static inline cw_status finish_world(errand *self, cw_world *world, cw_status st
     return status;
 }
 
-/* Variants 0 to 4 are a cw_engine on the plane, but the reference is bounded. */
+/* Variants 0 to 5 are a cw_engine on the plane, but the reference is bounded. */
 enum {
-    TORUS = 5,
-    VOLUME = 6
+    TORUS = 6,
+    VOLUME = 7
 };
 
 static inline cw_status make_soup(errand *self, int variant, cw_world **world) {

@@ -184,6 +184,7 @@ int main(void) {
         ERRAND(step_soup, CW_ENGINE_REFERENCE),
         ERRAND(step_soup, CW_ENGINE_SPARSE),
         ERRAND(step_soup, CW_ENGINE_HASHLIFE),
+        ERRAND(step_soup, CW_ENGINE_STREAMLIFE),
         ERRAND(step_soup, TORUS),
         ERRAND(step_soup, VOLUME),
         ERRAND(save_and_load, 0),

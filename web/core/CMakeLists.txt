@@ -21,7 +21,8 @@ endif()
 # The linker drops what the page does not use.
 set(folders algebra analysis ants/world base cells engine generate io render rule world)
 set(unwanted
-    "[a-z/]*/cuda/.*" "engine/batch/.*" "engine/dense/cpu_line/.*" "world/checkpoint/.*" engine/registry
+    "[a-z/]*/cuda/.*" "engine/batch/.*" "engine/dense/cpu_line/.*" "engine/streamlife/.*"
+    "world/checkpoint/.*" engine/registry
     base/counts base/cpu base/file base/memory base/pool io/source io/checkpoint/file
     rule/table/folders generate/shapes/image render/gif render/plot render/png render/series render/video)
 list(TRANSFORM folders REPLACE ".+" "${root}/src/\\0/*.c")

@@ -99,7 +99,7 @@ extern const dense_backend dense_cpu_ltl, dense_cuda_ltl, dense_cpu_line;
 
 /* Any back end is an engine through these: of bounded worlds, and of the plane. */
 extern const engine_ops dense_bounded_ops, dense_unbounded_ops;
-#define ON_GRID(backend) &dense_unbounded_ops, &dense_bounded_ops, &(backend)
+#define ON_GRID(grid) &dense_unbounded_ops, &dense_bounded_ops, .backend = &(grid)
 
 /* Their `supports`. */
 bool dense_supports(const engine *engine, const engine_setup *setup);

@@ -91,6 +91,8 @@ tree tree_widen(store *store, tree cells);
 bool tree_is_central(const store *store, tree cells);
 /* The same cells in as small a root as will do. It needs room for a node a level. */
 tree tree_narrow(store *store, tree cells);
+/* Widens a held root until its result has all the cells of 2^exponent generations later. */
+cw_status hashlife_add_margin(hashlife *hashlife, int exponent, tree *cells, cw_error *error);
 
 /* step.c */
 

@@ -240,16 +240,7 @@ static cw_status prepare_workspace(hashlife *hashlife, int level, cw_error *erro
 
 /* The root of `cells` is held. */
 static cw_status step_tree(step *step, tree *cells) {
-    /* Nothing outruns light, so cells in the central quarter end within the result. */
-    for (bool has_margin = false; !has_margin;) {
-        has_margin = cells->level >= step->exponent + 2 && tree_is_central(step->store, *cells);
-        if (cells->level > MAX_LEVEL)
-            return FAIL(step->error, CW_ERROR_UNSUPPORTED,
-                        "HashLife reaches 2^%d cells or generations, and no further",
-                        MAX_LEVEL - 2);
-        TRY(hashlife_reserve(step->hashlife, 5, 0, step->error));
-        *cells = tree_widen(step->store, *cells);
-    }
+    TRY(hashlife_add_margin(step->hashlife, step->exponent, cells, step->error));
     TRY(prepare_workspace(step->hashlife, cells->level, step->error));
     step->work = step->hashlife->workspace;
     TRY(hashlife_reserve(step->hashlife, 2, 0, step->error));

@@ -27,3 +27,17 @@ tree tree_narrow(store *store, tree cells) {
     }
     return cells;
 }
+
+/* Nothing outruns light, so cells in the central quarter end within the result. */
+cw_status hashlife_add_margin(hashlife *hashlife, int exponent, tree *cells, cw_error *error) {
+    for (bool has_margin = false; !has_margin;) {
+        has_margin = cells->level >= exponent + 2 && tree_is_central(&hashlife->store, *cells);
+        if (cells->level > MAX_LEVEL)
+            return FAIL(error, CW_ERROR_UNSUPPORTED,
+                        "HashLife reaches 2^%d cells or generations, and no further",
+                        MAX_LEVEL - 2);
+        TRY(hashlife_reserve(hashlife, 5, 0, error));
+        *cells = tree_widen(&hashlife->store, *cells);
+    }
+    return CW_OK;
+}

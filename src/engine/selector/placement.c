@@ -11,11 +11,12 @@
 static const double CELLS_MOVED_PER_SECOND = 1e10;
 
 static engine_kind kind_of(const engine *engine) {
-    return engine->id == CW_ENGINE_SPARSE      ? KIND_SPARSE
-           : engine->id == CW_ENGINE_HASHLIFE  ? KIND_HASHLIFE
-           : engine->id == CW_ENGINE_REFERENCE ? KIND_REFERENCE
-           : engine->device->is_host           ? KIND_DENSE_HOST
-                                               : KIND_DENSE_DEVICE;
+    return engine->id == CW_ENGINE_SPARSE       ? KIND_SPARSE
+           : engine->id == CW_ENGINE_HASHLIFE   ? KIND_HASHLIFE
+           : engine->id == CW_ENGINE_STREAMLIFE ? KIND_HASHLIFE
+           : engine->id == CW_ENGINE_REFERENCE  ? KIND_REFERENCE
+           : engine->device->is_host            ? KIND_DENSE_HOST
+                                                : KIND_DENSE_DEVICE;
 }
 
 static void find_engines(selector *selector, const engine *row, const cw_world_options *options) {
@@ -23,7 +24,7 @@ static void find_engines(selector *selector, const engine *row, const cw_world_o
         const engine_kind kind = kind_of(row);
         if (selector_allows(selector, kind) || !engine_ops_for(row, &selector->setup))
             continue;
-        const bool is_wanted = (!options->engine || options->engine == row->id) &&
+        const bool is_wanted = (options->engine ? options->engine == row->id : !row->is_by_name) &&
                                (!options->device || options->device == row->device->id);
         selector->allowed |= (unsigned)is_wanted << kind;
         if (is_wanted || !selector->engines[kind])
