@@ -51,7 +51,7 @@ void assemble(assembler *a, operation operation, int first, int second, int last
 }
 
 void assemble_exit(assembler *a, const uint8_t *loop) {
-    for (int base = 0; base < GATE_BASES; base++)
+    for (int64_t base = 0; base < GATE_BASES; base++)
         put(a, 0x91000000 | VECTOR_BYTES << 10 | base << 5 | base, 4); /* add */
     put(a, 0xf1000484, 4);                                             /* subs x4, x4, 1 */
     put(a, 0x5400000c | ((loop - a->at) / 4 & 0x7ffff) << 5, 4);       /* b.gt */
