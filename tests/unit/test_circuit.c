@@ -1,5 +1,6 @@
 /* Compiled circuits against their rules' whole tables, and their sizes. */
 #include "rule/circuit/circuit.h"
+#include "rule/circuit/netlist.h"
 #include "support/random.h"
 #include "support/testing.h"
 
@@ -241,6 +242,52 @@ static void tables_dense_and_sparse(void **state) {
     }
 }
 
+/* Checks the netlist against the rule, wherever the inputs can occur. */
+static int two_input_gates_for(const life_rule *rule) {
+    static netlist netlist;
+    const circuit_form form = circuit_best_form(rule);
+    netlist_of_circuit(rule, form, &netlist);
+    for (int inputs = 0; inputs < 1 << netlist.planes; inputs++) {
+        const int cell = form == CIRCUIT_OF_COUNT ? inputs & 1 : inputs >> CIRCUIT_CELL;
+        const int pair = (inputs & 3) + (inputs >> 2 & 3);
+        const int count =
+            (form == CIRCUIT_OF_COUNT ? inputs >> 1 : pair + (inputs >> 4 & 3)) - cell;
+        if (form != CIRCUIT_OF_CELLS &&
+            (count < 0 || count > neighbour_counts[rule->neighbourhood] ||
+             (form == CIRCUIT_OF_ROW_SUMS && pair == (cell ? 0 : 6))))
+            continue;
+        uint64_t values[NETLIST_MAX_NODES];
+        values[0] = 0;
+        for (int i = 1; i < netlist.count; i++) {
+            const netlist_node node = netlist.nodes[i];
+            values[i] = node.kind == NODE_PLANE
+                            ? (unsigned)inputs >> node.a & 1
+                            : gate_value(node.kind, values[node.a], values[node.b]);
+        }
+        assert_int_equal(values[netlist.outputs[0] / 2] ^ netlist.outputs[0] % 2U,
+                         form == CIRCUIT_OF_CELLS
+                             ? lives(rule, inputs)
+                             : (cell ? rule->survival : rule->birth) >> count & 1);
+    }
+    return netlist.count - 1 - netlist.planes;
+}
+
+static void circuits_of_two_input_gates(void **state) {
+    (void)state;
+    dice dice = {.seed = 6};
+    for (int i = 0; i < case_count(50); i++) {
+        life_rule rule = random_totalistic_rule((neighbourhood)(i % 5), &dice);
+        assert_in_range(two_input_gates_for(&rule), 0, 30);
+    }
+    for (int i = 0; i < case_count(6); i++) {
+        life_rule rule = random_isotropic_rule(&dice);
+        assert_in_range(two_input_gates_for(&rule), 1, 95);
+    }
+    assert_in_range(two_input_gates_for(life_of(parsed_rule("B2-a/S12"))), 1, 38);
+    assert_in_range(two_input_gates_for(life_of(parsed_rule("B2ci3ai4c8/S02ae3eijkq4iz5ar6i7e"))),
+                    1, 64);
+}
+
 static void a_rule_always_gives_the_same_circuit(void **state) {
     (void)state;
     dice dice = {.seed = 5};
@@ -266,6 +313,7 @@ int main(void) {
         cmocka_unit_test(isotropic_rules),
         cmocka_unit_test(isotropic_rules_in_use),
         cmocka_unit_test(tables_dense_and_sparse),
+        cmocka_unit_test(circuits_of_two_input_gates),
         cmocka_unit_test(a_rule_always_gives_the_same_circuit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL) != 0;

@@ -9,7 +9,6 @@
 #include "base/error.h"
 #include "base/numbers.h"
 #include "engine/gates/machine_code.h"
-#include "rule/circuit/splitting.h"
 
 enum {
     MAX_CUTS = 8
@@ -204,16 +203,24 @@ cw_status gate_code_make(const netlist *netlist, const gate_place *given,
 
 static const gate_place RESULT = {3, 0};
 
+static void place_inputs(const gate_place *inputs, int input_count, gate_place *places, int count) {
+    for (int i = 0; i < count; i++)
+        places[i] = i && i <= input_count ? inputs[i - 1] : (gate_place){GATE_NOWHERE, 0};
+}
+
 /* A step for each gate. Values are numbered as a netlist's nodes, from 1. */
-static cw_status copy_circuit(const circuit *circuit, const gate_place *given, cpu_isa isa,
-                              gate_code *code, cw_error *error) {
-    const int first = 1 + circuit->input_count, values = first + circuit->gate_count;
+static cw_status code_of_three_inputs(const life_rule *rule, circuit_form form,
+                                      const gate_place *inputs, cpu_isa isa, gate_code *code,
+                                      cw_error *error) {
+    circuit circuit;
+    circuit_compile(rule, form, &circuit);
+    const int first = 1 + circuit.input_count, values = first + circuit.gate_count;
     TRY(allocate(values, isa, code, error));
-    memcpy(code->places, given, (size_t)values * sizeof *given);
+    place_inputs(inputs, circuit.input_count, code->places, values);
     code->places[values - 1] = RESULT;
-    for (int i = 0; i < circuit->gate_count; i++) {
-        const uint16_t *in = circuit->gates[i].input;
-        add_step(code, circuit->gates[i].table, 1 + in[0], 1 + in[1], 1 + in[2], first + i);
+    for (int i = 0; i < circuit.gate_count; i++) {
+        const uint16_t *in = circuit.gates[i].input;
+        add_step(code, circuit.gates[i].table, 1 + in[0], 1 + in[1], 1 + in[2], first + i);
     }
     share_out_scratch(code);
     if (may_compile())
@@ -221,33 +228,27 @@ static cw_status copy_circuit(const circuit *circuit, const gate_place *given, c
     return CW_OK;
 }
 
-/* A netlist has only gates of two inputs, and needs no negations. */
-static cw_status split_circuit(const circuit *circuit, const gate_place *given, cpu_isa isa,
-                               gate_code *code, cw_error *error) {
-    netlist *split = malloc(sizeof *split);
-    if (!split)
+static cw_status code_of_two_inputs(const life_rule *rule, circuit_form form,
+                                    const gate_place *inputs, cpu_isa isa, gate_code *code,
+                                    cw_error *error) {
+    netlist netlist;
+    netlist_of_circuit(rule, form, &netlist);
+    if (netlist.lacks_memory)
         return FAIL_MEMORY(error);
-    netlist_begin(split, circuit->input_count);
-    wire inputs[CIRCUIT_MAX_INPUTS];
-    for (int i = 0; i < circuit->input_count; i++)
-        inputs[i] = wire_of_plane(i);
-    const gate_target target = {wire_of_circuit(split, circuit, inputs), RESULT};
-    const cw_status status = gate_code_make(split, given, &target, 1, isa, code, error);
-    free(split);
-    return status;
+    gate_place given[netlist.count];
+    place_inputs(inputs, netlist.planes, given, netlist.count);
+    return gate_code_make(&netlist, given, &(gate_target){netlist.outputs[0], RESULT}, 1, isa, code,
+                          error);
 }
 
 cw_status gate_code_of_rule(const life_rule *rule, circuit_form form,
                             const gate_place inputs[CIRCUIT_MAX_INPUTS], cpu_isa isa,
                             gate_code *code, cw_error *error) {
     *code = (gate_code){0};
-    const bool splits = isa != CPU_AVX512 && may_compile();
-    circuit circuit;
-    (splits ? circuit_compile_for_two_inputs : circuit_compile)(rule, form, &circuit);
-    gate_place given[1 + CIRCUIT_MAX_INPUTS + MOST_SPLIT_GATES * CIRCUIT_MAX_GATES];
-    for (int i = 0; i < (int)COUNT_OF(given); i++)
-        given[i] = i && i <= circuit.input_count ? inputs[i - 1] : (gate_place){GATE_NOWHERE, 0};
-    return (splits ? split_circuit : copy_circuit)(&circuit, given, isa, code, error);
+    /* The interpreter pays for each gate, whatever its inputs. */
+    return isa == CPU_AVX512 || !may_compile()
+               ? code_of_three_inputs(rule, form, inputs, isa, code, error)
+               : code_of_two_inputs(rule, form, inputs, isa, code, error);
 }
 
 void gate_code_free(gate_code *code) {

@@ -23,7 +23,8 @@ typedef struct effort {
     int tail_patience, round_patience, final_patience;
 } effort;
 
-static const effort totalistic_effort = {3, 8, 20, 10, 100}, other_effort = {1, 3, 10, 10, 40};
+static const effort totalistic_effort = {3, 8, 20, 10, 100}, other_effort = {1, 3, 10, 10, 40},
+                    draft_effort = {1, 2, 0, 0, 0};
 
 static bool lives_at_sum(const life_rule *rule, int cell, int sum_with_cell) {
     return (cell ? rule->survival << 1 : rule->birth) >> sum_with_cell & 1;
@@ -153,7 +154,8 @@ circuit_form circuit_best_form(const life_rule *rule) {
     return is_life_like(rule) ? CIRCUIT_OF_ROW_SUMS : CIRCUIT_OF_CELLS;
 }
 
-void circuit_compile(const life_rule *rule, circuit_form form, circuit *circuit) {
+static void compile(const life_rule *rule, circuit_form form, const effort *effort,
+                    circuit *circuit) {
     if (form == CIRCUIT_OF_ROW_SUMS && is_conway(rule)) {
         life_circuit(circuit);
         return;
@@ -167,7 +169,6 @@ void circuit_compile(const life_rule *rule, circuit_form form, circuit *circuit)
         pose_count(rule, &whole);
     circuit_tidy(&whole.circuit, add_lookup(&whole, 0, whole.circuit.input_count), circuit);
 
-    const effort *effort = rule->totalistic ? &totalistic_effort : &other_effort;
     front front = {.circuit.input_count = circuit->input_count};
     for (int i = 0; front_for(rule, form, i, &front); i++)
         try_front(&whole, &front, effort, circuit);
@@ -178,4 +179,12 @@ void circuit_compile(const life_rule *rule, circuit_form form, circuit *circuit)
 
 void circuit_compile_for_two_inputs(const life_rule *rule, circuit_form form, circuit *circuit) {
     circuit_compile(rule, form, circuit);
+}
+
+void circuit_compile(const life_rule *rule, circuit_form form, circuit *circuit) {
+    compile(rule, form, rule->totalistic ? &totalistic_effort : &other_effort, circuit);
+}
+
+void circuit_draft(const life_rule *rule, circuit_form form, circuit *circuit) {
+    compile(rule, form, &draft_effort, circuit);
 }

@@ -61,7 +61,7 @@ circuit_form circuit_best_form(const life_rule *rule);
 
 /* The same rule always gives the same circuit. */
 void circuit_compile(const life_rule *rule, circuit_form form, circuit *circuit);
-/* The same, for chips whose gates have two inputs: it is smallest once its gates are split. */
-void circuit_compile_for_two_inputs(const life_rule *rule, circuit_form form, circuit *circuit);
+/* Leaves out step 3, for a caller that shrinks the circuit in its own way. */
+void circuit_draft(const life_rule *rule, circuit_form form, circuit *circuit);
 
 #endif

@@ -52,8 +52,8 @@ typedef struct netlist_node {
  * sorted by reach. */
 typedef struct netlist {
     int planes, count;
-    bool is_too_large, lacks_memory; /* it is then of no use */
-    wire outputs[NETLIST_MAX_PLANES];
+    bool is_too_large, lacks_memory;  /* it is then of no use */
+    wire outputs[CIRCUIT_MAX_INPUTS]; /* one for each plane; a circuit has the most */
     netlist_node nodes[NETLIST_MAX_NODES];
     uint16_t slots[2 * NETLIST_MAX_NODES]; /* so that equal nodes are made once */
 } netlist;
@@ -62,6 +62,9 @@ typedef struct netlist {
 cw_status rule_get_netlist(const rule *rule, const netlist **netlist, cw_error *error);
 /* For a 2D rule of Life's families, which keeps none: it has better kernels where it is alone. */
 void netlist_of_life(const life_rule *life, netlist *netlist);
+/* A rule's circuit in few gates of two inputs. The planes are its inputs, and output 0 its result.
+ * It may be left lacking memory. */
+void netlist_of_circuit(const life_rule *life, circuit_form form, netlist *netlist);
 /* True if its family has a netlist or a tree. */
 bool rule_has_compiled_form(const rule *rule);
 
@@ -81,6 +84,9 @@ void netlist_finish(netlist *netlist);
 /* Finishes it, and makes it cheaper if a short search finds a way. It then holds only for states
  * below `states`. */
 void netlist_shrink(netlist *netlist, int states);
+/* The same for a netlist without shifts, any of whose planes may be set, and for chips whose gates
+ * have two inputs. */
+void netlist_shrink_circuit(netlist *netlist);
 
 static inline wire wire_of_plane(int plane) {
     return (wire)(2 * (plane + 1));

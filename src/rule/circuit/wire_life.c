@@ -1,4 +1,4 @@
-/* A two-state rule as part of a larger netlist. */
+/* A two-state rule as a netlist, or as part of a larger one. */
 #include <string.h>
 
 #include "rule/circuit/netlist.h"
@@ -74,4 +74,15 @@ static wire wire_circuit(netlist *n, const life_rule *rule, wire alive) {
 
 wire wire_life(netlist *n, const life_rule *rule, wire alive) {
     return is_conway(rule) ? wire_conway(n, alive) : wire_circuit(n, rule, alive);
+}
+
+void netlist_of_circuit(const life_rule *life, circuit_form form, netlist *n) {
+    circuit circuit;
+    circuit_draft(life, form, &circuit);
+    netlist_begin(n, circuit.input_count);
+    wire inputs[CIRCUIT_MAX_INPUTS];
+    for (int i = 0; i < circuit.input_count; i++)
+        inputs[i] = wire_of_plane(i);
+    n->outputs[0] = wire_of_circuit(n, &circuit, inputs);
+    netlist_shrink_circuit(n);
 }

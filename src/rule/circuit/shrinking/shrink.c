@@ -13,6 +13,8 @@
 enum {
     STEPS_OF_INNER_REACH = 1500000,
     STEPS_OF_ALL = 12000000,
+    STEPS_PER_PAIR_OF_GATES = 700, /* of a circuit: about the time that circuit_compile takes */
+    MOST_GATES_PAID_FOR = 90,
     PATIENCE = 4000, /* in gates visited, for the smallest netlists */
     SPARE_NODES = 32,
     MOST_IN_WINDOW = 64,
@@ -20,6 +22,8 @@ enum {
     MOST_GROWTH = 2,
     GROWTH_ODDS = 8,
 };
+
+typedef int cost_fn(netlist *netlist);
 
 typedef struct graph_node {
     uint8_t kind; /* a gate is NODE_AND or NODE_XOR */
@@ -34,7 +38,7 @@ typedef struct shrinker {
     graph_node nodes[NETLIST_MAX_NODES];
     uint16_t order[NETLIST_MAX_NODES]; /* the `count` needed nodes, each after its inputs */
     uint16_t uses[NETLIST_MAX_NODES], spares[NETLIST_MAX_NODES];
-    wire outputs[NETLIST_MAX_PLANES];
+    wire outputs[CIRCUIT_MAX_INPUTS];
 
     /* About the gate in hand. Its window is itself and the first gates that depend on it. */
     uint16_t window[MOST_IN_WINDOW], stack[2 * NETLIST_MAX_NODES];
@@ -272,8 +276,8 @@ static void visit(shrinker *s, int gate, int slack) {
 }
 
 /* When it stalls, it sometimes lets a gate grow by one. The cheapest netlist on the way is kept. */
-static void walk(shrinker *s, netlist *best) {
-    int fewest = s->count, least_cost = netlist_cost(best);
+static void walk(shrinker *s, cost_fn *cost_of, netlist *best) {
+    int fewest = s->count, least_cost = cost_of(best);
     for (int pass = 0, idle = 0; idle < 2 + PATIENCE / s->count && s->search.steps > 0;
          pass++, idle++) {
         for (int gate = s->first_flipped - 1; gate > s->planes && s->search.steps > 0; gate--) {
@@ -286,13 +290,14 @@ static void walk(shrinker *s, netlist *best) {
                 fewest = s->count, idle = 0;
         }
         store(s, &s->trial);
-        const int cost = netlist_cost(&s->trial);
+        const int cost = cost_of(&s->trial);
         if (cost < least_cost)
             *best = s->trial, least_cost = cost;
     }
 }
 
-static void shrink_within(netlist *netlist, int states, node_reach reach, int64_t steps) {
+static void shrink_within(netlist *netlist, int states, node_reach reach, int64_t steps,
+                          cost_fn *cost_of) {
     const int node_rows = MIN(netlist->count + SPARE_NODES, NETLIST_MAX_NODES);
     const simulation all = simulate(netlist, states, reach, node_rows + MOST_IN_WINDOW + 1);
     if (!all.tables)
@@ -306,7 +311,7 @@ static void shrink_within(netlist *netlist, int states, node_reach reach, int64_
         s->first_flipped = node_rows;
         s->window_size = MIN(MOST_IN_WINDOW, 4 + WINDOW_WORDS / all.words);
         load(s, netlist, reach);
-        walk(s, netlist);
+        walk(s, cost_of, netlist);
     }
     free(s);
     free(all.tables);
@@ -317,5 +322,16 @@ void netlist_shrink(netlist *netlist, int states) {
     for (node_reach reach = REACH_CELL;
          reach <= REACH_ALL && !netlist->is_too_large && !netlist->lacks_memory; reach++)
         shrink_within(netlist, states, reach,
-                      reach == REACH_ALL ? STEPS_OF_ALL : STEPS_OF_INNER_REACH);
+                      reach == REACH_ALL ? STEPS_OF_ALL : STEPS_OF_INNER_REACH, netlist_cost);
+}
+
+static int count_nodes(netlist *netlist) {
+    return netlist->count;
+}
+
+void netlist_shrink_circuit(netlist *netlist) {
+    netlist_finish(netlist);
+    const int64_t gates = MIN(netlist->count - netlist->planes, MOST_GATES_PAID_FOR);
+    shrink_within(netlist, 1 << netlist->planes, REACH_CELL,
+                  STEPS_PER_PAIR_OF_GATES * gates * gates, count_nodes);
 }
