@@ -183,9 +183,10 @@ static void a_cancelled_step_leaves_the_cells_whole(void **state) {
     (void)state;
     dice dice = {.seed = 4};
     twins twins = new_twins(&dice, "Life", CW_ENGINE_HASHLIFE, 0);
-    put_scene(&twins, &dice, 40);
+    put_stream(&twins, &dice, &GLIDER, 1, 0, 40);
+    put_stream(&twins, &dice, &GLIDER, -1, 3, 40);
     put_ship(&twins, &R_PENTOMINO, 1, 300, 0);
-    for (int reports = 1; reports < 4; reports++) {
+    for (int reports = 1; reports < 3; reports++) {
         int left = reports;
         progress progress = {count_down, .user = &left};
         progress_begin(&progress, "stepping", "generations", 1);

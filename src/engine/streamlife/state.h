@@ -24,33 +24,54 @@ typedef struct pair_counts {
     double all, passing;
 } pair_counts;
 
+enum {
+    LAYERS = 2,
+    MOST_MEMOS = 64, /* in a batch */
+};
+
 typedef struct stream_step {
     hashlife *hashlife;
     store *store;
-    int exponent, until_report;
+    int exponent, most_memos, until_report;
     pair_counts pairs;
+    quad *keys; /* for the next look-ups; 5 for each layer of each memo */
     cw_error *error;
 } stream_step;
 
-/* Squares on the way to a memo's answer. All are held. */
-typedef struct scratch {
-    node_id given[2], parts[2 * 9], answers[9];
-} scratch;
+/* Memos of one level are worked out together, so that their look-ups overlap in memory. The first
+ * `count` still lack a result. All these ids are held. */
+typedef struct memo_batch {
+    int level, count;
+    node_id *memos, *results;
+    node_id *parts, *answers; /* 9 for each layer of each memo; 9 for each memo */
+} memo_batch;
 
-/* Leaves the answer for the given squares in the first of `answers`. */
-typedef cw_status (*memo_work)(stream_step *step, int level, scratch *scratch);
+/* Finds the batch's results. */
+typedef cw_status (*memo_work)(stream_step *step, memo_batch *batch);
+
+static inline node_id memo_square(const stream_step *step, const memo_batch *batch, int i,
+                                  int layer) {
+    return store_node(step->store, batch->memos[i])->children.of[layer];
+}
+
+/* Room for so many more squares. */
+static inline cw_status step_reserve(stream_step *step, int nodes, int leaves) {
+    return hashlife_reserve(step->hashlife, (uint32_t)nodes, (uint32_t)leaves, step->error);
+}
 
 /* memo.c */
 
-/* Looks up to nine keys up, and works out those that are new. There must be room for a node each,
+/* Looks the step's keys up, and works out those that are new. There must be room for a node each,
  * and `answers` must be held. */
-cw_status memo_recall(stream_step *step, int level, memo_work work, int count, const quad *keys,
-                      node_id *answers);
+cw_status memo_recall(stream_step *step, int level, memo_work work, int count, node_id *answers);
+/* Gives one memo its result early. The last that lacks one takes its place. */
+void memo_settle(memo_batch *batch, int i, node_id result);
 
 /* squares.c */
 
-/* The nine overlapping squares of the level below, row by row. It needs room for five nodes. */
-void square_ninths(store *store, node_id id, node_id nine[9]);
+/* Fills the batch's parts with the nine overlapping squares of each memo's first `layers`, row by
+ * row. It needs room for five nodes each. */
+void square_ninths(stream_step *step, memo_batch *batch, int layers);
 enum {
     CUT_NODES = 21,
     CUT_LEAVES = 64
@@ -58,16 +79,16 @@ enum {
 /* The square of this level that starts at (x, y) within four others, in sixteenths of its side.
  * Both are even. It needs room for CUT_NODES and CUT_LEAVES. */
 node_id square_cut(store *store, quad four, int level, int x, int y);
-cw_status square_unite(stream_step *step, int level, scratch *scratch);
+cw_status square_unite(stream_step *step, memo_batch *batch);
 /* Adds the cells of a square of WINDOW_LEVEL. */
 void square_read(const store *store, node_id id, window_rows rows);
-/* The leaf that starts at (x, y). It needs room. */
-node_id square_leaf(store *store, const window_rows rows, int x, int y);
+/* The words of the leaf that starts at (x, y). */
+void square_leaf(const window_rows rows, int x, int y, uint64_t words[LEAF_WORDS]);
 
 /* traffic.c */
 
 /* Finds a square's traffic, which is 0 unless all its cells are ships of one heading. */
-cw_status traffic_find(stream_step *step, int level, scratch *scratch);
+cw_status traffic_find(stream_step *step, memo_batch *batch);
 /* A bit for each heading that fits. */
 unsigned traffic_headings(const store *store, node_id traffic);
 /* Whether the ships of two squares stay apart. Both must move along this axis. */

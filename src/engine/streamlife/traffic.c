@@ -75,57 +75,83 @@ static void add_ninth(road *whole, int axis, int level, int ninth, road part) {
     }
 }
 
-/* Leaves the traffic of the parts in `answers`, and keeps the headings that fit them all. */
-static cw_status find_in_parts(stream_step *step, int level, int count, scratch *scratch,
-                               unsigned *headings) {
-    quad keys[9];
+/* The headings that fit all of a square's parts. */
+static unsigned common_headings(const store *store, int count, const node_id *parts,
+                                const node_id *traffic) {
     for (int i = 0; i < count; i++)
-        keys[i] = memo_key(scratch->parts[i], 0, MEMO_TRAFFIC);
-    TRY(memo_recall(step, level - 1, traffic_find, count, keys, scratch->answers));
-    for (int i = 0; i < count && *headings; i++)
-        if (scratch->parts[i])
-            *headings &= traffic_headings(step->store, scratch->answers[i]);
-    return CW_OK;
-}
-
-/* The children alone rule most squares out. */
-static cw_status find_in_ninths(stream_step *step, int level, scratch *scratch,
-                                unsigned *headings) {
-    TRY(hashlife_reserve(step->hashlife, 4, 0, step->error));
-    memcpy(scratch->parts, &store_node(step->store, *scratch->given)->children, sizeof(quad));
-    TRY(find_in_parts(step, level, 4, scratch, headings));
-    if (!*headings)
-        return CW_OK;
-    TRY(hashlife_reserve(step->hashlife, 5 + 9, 0, step->error));
-    square_ninths(step->store, *scratch->given, scratch->parts);
-    return find_in_parts(step, level, 9, scratch, headings);
-}
-
-cw_status traffic_find(stream_step *step, int level, scratch *scratch) {
-    store *store = step->store;
+        if (parts[i] && !traffic[i])
+            return 0;
     unsigned headings = ~0U;
-    window_history history;
-    if (level == WINDOW_LEVEL) {
+    for (int i = 0; i < count; i++)
+        if (parts[i])
+            headings &= traffic_headings(store, traffic[i]);
+    return headings;
+}
+
+/* It needs room for a node, and a leaf for each axis. */
+static node_id add_traffic(store *store, unsigned headings, road roads[AXES]) {
+    quad traffic = {0};
+    for (int axis = 0; axis < AXES; axis++)
+        if ((roads[axis].headings = headings & both_ways(axis)))
+            store_add_leaves(store, 1, (const uint64_t *)&roads[axis], &traffic.of[axis]);
+    return store_join_one(store, traffic);
+}
+
+/* Not inlined, since the recursion may be thousands of levels deep. */
+__attribute__((noinline)) static cw_status find_in_windows(stream_step *step, memo_batch *batch) {
+    TRY(step_reserve(step, batch->count, AXES * batch->count));
+    for (int i = 0; i < batch->count; i++) {
+        window_history history;
         memset(history[0], 0, sizeof history[0]);
-        square_read(store, *scratch->given, history[0]);
-        window_follow(&step->hashlife->stepper, step->hashlife->base.setup.isa, history);
-        headings = window_headings(history);
-    } else {
-        TRY(find_in_ninths(step, level, scratch, &headings));
+        square_read(step->store, memo_square(step, batch, i, 0), history[0]);
+        window_follow(&step->hashlife->stepper, step->hashlife->base.setup.isa, 1, history);
+        const unsigned headings = window_headings(history);
+        road roads[AXES] = {0};
+        for (int axis = 0; axis < AXES; axis++)
+            if (headings & both_ways(axis))
+                add_window(&roads[axis], axis, history);
+        batch->results[i] = add_traffic(step->store, headings, roads);
     }
-    TRY(hashlife_reserve(step->hashlife, 1, AXES, step->error));
-    quad roads = {0};
-    for (int axis = 0; axis < AXES; axis++) {
-        road road = {.headings = headings & both_ways(axis)};
-        if (!road.headings)
-            continue;
-        if (level == WINDOW_LEVEL)
-            add_window(&road, axis, history);
-        for (int i = 0; level > WINDOW_LEVEL && i < 9; i++)
-            if (scratch->answers[i])
-                add_ninth(&road, axis, level, i, road_of(store, scratch->answers[i], axis));
-        store_add_leaves(store, 1, (const uint64_t *)&road, &roads.of[axis]);
-    }
-    *scratch->answers = headings ? store_join_one(store, roads) : 0;
     return CW_OK;
+}
+
+static cw_status find_in_parts(stream_step *step, memo_batch *batch, int each) {
+    for (int i = 0; i < each * batch->count; i++)
+        step->keys[i] = memo_key(batch->parts[i], 0, MEMO_TRAFFIC);
+    return memo_recall(step, batch->level - 1, traffic_find, each * batch->count, batch->answers);
+}
+
+static cw_status find_in_ninths(stream_step *step, memo_batch *batch) {
+    store *store = step->store;
+    TRY(step_reserve(step, (5 + 9) * batch->count, 0));
+    square_ninths(step, batch, 1);
+    TRY(find_in_parts(step, batch, 9));
+    TRY(step_reserve(step, batch->count, AXES * batch->count));
+    for (int i = 0; i < batch->count; i++) {
+        const node_id *traffic = batch->answers + 9 * i;
+        const unsigned headings = common_headings(store, 9, batch->parts + 9 * i, traffic);
+        road roads[AXES] = {0};
+        for (int axis = 0; axis < AXES; axis++)
+            for (int k = 0; k < 9 && headings & both_ways(axis); k++)
+                if (traffic[k])
+                    add_ninth(&roads[axis], axis, batch->level, k,
+                              road_of(store, traffic[k], axis));
+        batch->results[i] = add_traffic(store, headings, roads);
+    }
+    return CW_OK;
+}
+
+cw_status traffic_find(stream_step *step, memo_batch *batch) {
+    if (batch->level == WINDOW_LEVEL)
+        return find_in_windows(step, batch);
+    /* The children alone rule most squares out. */
+    TRY(step_reserve(step, 4 * batch->count, 0));
+    for (int i = 0; i < batch->count; i++)
+        memcpy(batch->parts + 4 * i,
+               &store_node(step->store, memo_square(step, batch, i, 0))->children, sizeof(quad));
+    TRY(find_in_parts(step, batch, 4));
+    for (int i = batch->count; i--;)
+        if (!common_headings(step->store, 4, batch->parts + 4 * i, batch->answers + 4 * i))
+            memo_settle(batch, i, 0);
+    return find_in_ninths(step, batch);
 }

@@ -8,8 +8,8 @@ enum {
     REACH = 2, /* from any cell of a glider to all the others */
 };
 
-void window_follow(const tile_stepper *stepper, cpu_isa isa, window_history history) {
-    (*FOR_ISA(window_kernel, isa))(stepper, history);
+void window_follow(const tile_stepper *stepper, cpu_isa isa, int stride, window_history history) {
+    (*FOR_ISA(window_kernel, isa))(stepper, stride, history);
 }
 
 static uint32_t shifted(uint32_t row, int x) {
@@ -33,15 +33,18 @@ unsigned window_headings(window_history history) {
 void window_split(window_history history, window_rows back) {
     const uint32_t *const halfway = history[WINDOW_GENERATIONS / 2];
     uint32_t *const last = history[WINDOW_GENERATIONS];
-    for (int heading = 1; heading < HEADINGS; heading += 2) {
+    _Pragma("GCC unroll 4") for (int heading = 1; heading < HEADINGS; heading += 2) {
         const offset half = {heading_travel(heading).x / 2, heading_travel(heading).y / 2};
+        window_rows changed;
+        for (int y = CENTRE / 2; y < WINDOW_SIDE - CENTRE / 2; y++)
+            changed[y] = halfway[y] ^ shifted(history[0][y - half.y], half.x);
         for (int y = CENTRE; y < CENTRE_END; y++) {
             const int from = y - half.y;
-            uint32_t changed = 0, near = 0;
-            for (int row = from - REACH; row <= from + REACH; row++)
-                changed |= halfway[row] ^ shifted(history[0][row - half.y], half.x);
+            uint32_t column = 0, near = 0;
+            for (int row = -REACH; row <= REACH; row++)
+                column |= changed[from + row];
             for (int x = -REACH; x <= REACH; x++)
-                near |= shifted(changed, x);
+                near |= shifted(column, x);
             const uint32_t ships = last[y] & shifted(halfway[from] & ~near, half.x);
             back[y] |= ships;
             last[y] ^= ships;

@@ -32,9 +32,9 @@ static inline uint32_t window_valid(int generation) {
     return UINT32_MAX >> 2 * generation << generation;
 }
 
-/* Fills in a history from its first generation. */
-typedef void (*window_kernel)(const tile_stepper *stepper, window_history history);
-void window_follow(const tile_stepper *stepper, cpu_isa isa, window_history history);
+/* Fills in every `stride` generations of a history, from its first. */
+typedef void (*window_kernel)(const tile_stepper *stepper, int stride, window_history history);
+void window_follow(const tile_stepper *stepper, cpu_isa isa, int stride, window_history history);
 
 /* A bit for each heading in which the centre has only moved. */
 unsigned window_headings(window_history history);
