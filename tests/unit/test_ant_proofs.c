@@ -299,12 +299,18 @@ static void dropped_cells_never_pass_for_blank(void **state) {
         {"{{{1,1,0},{0,1,0},{2,8,0}}}", -30000, 0, 1, -1, 0},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        ant_rule rule;
         cw_ant_proof proof;
+        queued_job job = {.job.max_steps = 10000000, .result = &proof};
         memory_budget memory = {.cap = UINT64_MAX};
         ant_start start = {0, 0, {0, cases[i].top, 0, cases[i].bottom}, two_walls, &start};
-        assert_ok(ant_rule_parse(cases[i].rule, CW_ANT_SQUARE, &rule, &error));
-        assert_ok(find_highway(&rule, &start, 10000000, &memory, &(progress){0}, &proof, &error));
+        assert_ok(ant_rule_parse(cases[i].rule, CW_ANT_SQUARE, &job.job.rule, &error));
+        void *prover = period_finder_from(&job, &start, &memory);
+        assert_non_null(prover);
+        prover_state reached = PROVER_WORKING;
+        while (reached == PROVER_WORKING)
+            reached = period_finder.advance(prover);
+        period_finder.destroy(prover);
+        assert_int_equal(reached, PROVER_DONE);
         assert_int_equal(proof.period, cases[i].period);
         assert_true(proof.dx == cases[i].dx && proof.dy == cases[i].dy);
         assert_int_equal(memory.used, 0);

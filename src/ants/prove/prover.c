@@ -20,7 +20,7 @@ enum {
 static const uint64_t MOST_STEPS = UINT64_C(1) << 62;
 
 typedef struct prover {
-    queued_job *job; /* NULL if only the period is wanted */
+    queued_job *job;
     memory_budget *memory;
     uint64_t budget;
     quick_rule rule;
@@ -57,16 +57,16 @@ static bool search_from_start(prover *self) {
     return quick_begin(&self->ant, &self->rule, self->reach, self->memory);
 }
 
-static prover *create_from(const ant_rule *rule, const ant_start *start, uint64_t budget,
-                           memory_budget *memory) {
+void *period_finder_from(queued_job *job, const ant_start *start, memory_budget *memory) {
     prover *self = budget_allocate(memory, sizeof *self);
     if (!self)
         return NULL;
     self->memory = memory;
-    self->budget = budget;
+    self->job = job;
+    self->budget = job->job.max_steps;
     self->reach = QUICK_FIRST_REACH;
     cw_ant_proof_init(&self->proof, sizeof self->proof);
-    quick_rule_init(&self->rule, rule, start);
+    quick_rule_init(&self->rule, &job->job.rule, start);
     if (search_from_start(self))
         return self;
     destroy(self);
@@ -75,10 +75,7 @@ static prover *create_from(const ant_rule *rule, const ant_start *start, uint64_
 
 static void *create(queued_job *job, memory_budget *memory) {
     const ant_start start = ant_start_of_job(&job->job);
-    prover *self = create_from(&job->job.rule, &start, job->job.max_steps, memory);
-    if (self)
-        self->job = job;
-    return self;
+    return period_finder_from(job, &start, memory);
 }
 
 /* Sets two ants going that will be a period apart. Each is a copy, unless that is NULL or ended. */
@@ -115,9 +112,6 @@ static bool take_period(prover *self) {
     proof->dy = lookout->dy;
     proof->outcome = proof->dx || proof->dy ? CW_ANT_HIGHWAY : CW_ANT_CYCLE;
     proof->onset = proof->proved_at = self->replay_to = holds_at;
-    self->done = !self->job;
-    if (self->done)
-        return true;
     self->retreats = ant->board.retreats;
     quick_end(&self->copy);
     /* If the look before had the time to find this period, it began too soon. */
@@ -132,7 +126,7 @@ static void keep_copy(prover *self) {
     self->earlier_copy = self->copy;
     self->copy = (quick_ant){0};
     const size_t bytes = self->ant.board.tiles.count * sizeof(quick_tile);
-    if (self->job && self->ant.steps >= FIRST_COPY && bytes < self->memory->cap / COPIED_SHARE &&
+    if (self->ant.steps >= FIRST_COPY && bytes < self->memory->cap / COPIED_SHARE &&
         !quick_copy(&self->copy, &self->ant))
         quick_end(&self->copy);
 }
@@ -230,20 +224,6 @@ static prover_state advance(void *context) {
 }
 
 const prover_kind period_finder = {create, advance, destroy};
-
-cw_status find_highway(const ant_rule *rule, const ant_start *start, uint64_t max_steps,
-                       memory_budget *memory, progress *progress, cw_ant_proof *proof,
-                       cw_error *error) {
-    prover *self = create_from(rule, start, max_steps, memory);
-    if (!self)
-        return prover_fail_to_fit(memory, error);
-    cw_status status = CW_OK;
-    while (status == CW_OK && !self->done)
-        status = work(self) ? progress_poll(progress, error) : prover_fail_to_fit(memory, error);
-    *proof = self->proof;
-    destroy(self);
-    return status;
-}
 
 uint64_t prover_memory_cap(uint64_t max_memory) {
     const uint64_t available = memory_available();

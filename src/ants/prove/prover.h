@@ -29,12 +29,8 @@ typedef struct prover_kind {
 
 /* Its result is a cw_ant_proof. */
 extern const prover_kind period_finder;
-
-/* Proves a highway or a cycle from any board, in at most 1.25 times `max_steps` or about 1000. The
- * period is 0 if it finds none. Its `onset` and `proved_at` need not be the least. */
-cw_status find_highway(const ant_rule *rule, const ant_start *start, uint64_t max_steps,
-                       memory_budget *memory, progress *progress, cw_ant_proof *proof,
-                       cw_error *error);
+/* Its `create`, on any board in place of the job's. */
+void *period_finder_from(queued_job *job, const ant_start *start, memory_budget *memory);
 
 /* What provers may take of a `max_memory` as in cw_ant_options. */
 uint64_t prover_memory_cap(uint64_t max_memory);
