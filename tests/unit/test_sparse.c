@@ -304,6 +304,29 @@ static void empty_tiles_are_freed(void **state) {
     free_plane(dying);
 }
 
+static void sweeps_keep_the_cells_and_the_links(void **state) {
+    (void)state;
+    static const char *const rules[] = {"B3/S23", "345/2/4"};
+    for (size_t i = 0; i < COUNT_OF(rules); i++) {
+        universe *universe = make_plain(rules[i], 1, PLENTY);
+        sparse_universe *sparse = (sparse_universe *)universe;
+        const sparse_map *map = &sparse->map;
+        assert_ok(put_soup(universe, 3 * (int64_t)TILE_SIDE, &error));
+        for (int sweep = 0; sweep < 12; sweep++) {
+            step(universe, 51);
+            const cell_stats before = census_of(universe);
+            sparse_sweep(sparse);
+            assert_same_census(census_of(universe), before);
+            for (uint32_t tile = 1; tile < map->count; tile++)
+                for (int side = 0; side < NEIGHBOURS; side++)
+                    assert_int_equal(map->links[tile].to[side],
+                                     map_find(map, map->places[tile].x + NEIGHBOUR_X[side],
+                                              map->places[tile].y + NEIGHBOUR_Y[side]));
+        }
+        free_plane(universe);
+    }
+}
+
 static void the_memory_cap_leaves_the_cells_whole(void **state) {
     (void)state;
     const uint64_t cap = 100 << 10, wanted = 10000;
@@ -372,6 +395,7 @@ int main(void) {
         cmocka_unit_test(a_sleeping_world_takes_any_count_at_once),
         cmocka_unit_test(a_glider_flies_among_sleepers),
         cmocka_unit_test(empty_tiles_are_freed),
+        cmocka_unit_test(sweeps_keep_the_cells_and_the_links),
         cmocka_unit_test(the_memory_cap_leaves_the_cells_whole),
         cmocka_unit_test(a_cancelled_round_leaves_the_cells_whole),
         cmocka_unit_test(cells_past_the_reach_are_not_sent),

@@ -13,6 +13,7 @@ enum {
     ROW_SHIFT = SPARSE_SIDE / 2, /* from one row of tiles to the next */
     /* This tile is always empty, and stands in for every neighbour that is missing. */
     NO_TILE = 0,
+    MARK_GROUP = 64, /* marks are read this many at a time */
 };
 
 /* The opposite of a side is side ^ 1. */
@@ -52,7 +53,7 @@ static inline bool outline_reaches(tile_outline cells, int side) {
 typedef struct sparse_round {
     const uint32_t *from; /* in the first tile */
     uint32_t *to;
-    const tile_links *links;
+    const tile_links *links; /* 8 bytes past the last are read, and ignored */
     const tile_stepper *stepper;
     int planes;
     int generations; /* up to 2 */
@@ -72,6 +73,9 @@ typedef struct sparse_kernels {
     bool (*view_tile)(const sparse_round *round, uint32_t tile, uint32_t *rows);
     /* The population that the round would leave in the tiles numbered below `count`. */
     uint64_t (*count_cells)(const sparse_round *round, uint32_t count);
+    /* Lists the marked ones among `count` tiles, clears their marks, and says how many they are.
+     * Both arrays must have room for a whole number of groups. */
+    uint32_t (*list_marks)(uint8_t *marks, uint32_t count, uint32_t *list);
 } sparse_kernels;
 
 #endif

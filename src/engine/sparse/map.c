@@ -7,12 +7,13 @@
 #include "base/numbers.h"
 
 enum {
-    GROUP = 64, /* marks are read in groups, and the capacity is a whole number of those */
+    GROUP = MARK_GROUP, /* the capacity is a whole number of these */
     SLOTS_PER_TILE = 2,
     /* Reading this many marks costs about as much as following one tile's links. */
     MARKS_PER_TILE = 128,
 };
 static const uint32_t MAX_TILES = UINT32_C(1) << 31;
+static const uint32_t UNNUMBERED = UINT32_MAX;
 
 const int NEIGHBOUR_X[NEIGHBOURS] = {-SPARSE_SIDE, SPARSE_SIDE, -ROW_SHIFT,
                                      ROW_SHIFT,    ROW_SHIFT,   -ROW_SHIFT};
@@ -97,8 +98,9 @@ static cw_status grow(sparse_map *map, cw_error *error) {
     return CW_OK;
 }
 
-cw_status map_init(sparse_map *map, int planes, const uint64_t *max_memory, cw_error *error) {
-    *map = (struct sparse_map){.planes = planes, .max_memory = max_memory};
+cw_status map_init(sparse_map *map, const sparse_kernels *kernels, int planes,
+                   const uint64_t *max_memory, cw_error *error) {
+    *map = (struct sparse_map){.kernels = kernels, .planes = planes, .max_memory = max_memory};
     TRY(grow(map, error));
     map->count = 1;
     return CW_OK;
@@ -108,54 +110,75 @@ void map_free(sparse_map *map) {
     memory_unmap(map->cells, map_bytes(map));
 }
 
-cw_status map_add(sparse_map *map, int64_t x, int64_t y, uint32_t *added, cw_error *error) {
+/* For each side, the next one clockwise and the next one anticlockwise. */
+static const uint8_t SIDES_BESIDE[NEIGHBOURS][2] = {
+    [SIDE_W] = {SIDE_NW, SIDE_SW}, [SIDE_NW] = {SIDE_NE, SIDE_W}, [SIDE_NE] = {SIDE_E, SIDE_NW},
+    [SIDE_E] = {SIDE_SE, SIDE_NE}, [SIDE_SE] = {SIDE_SW, SIDE_E}, [SIDE_SW] = {SIDE_W, SIDE_SE},
+};
+
+static cw_status add_unlinked(sparse_map *map, int64_t x, int64_t y, uint32_t *added,
+                              cw_error *error) {
     if (map->count == map->capacity)
         TRY(grow(map, error));
     const uint32_t tile = *added = map->count++;
     *find_slot(map, x, y) = tile;
     map->places[tile] = (tile_place){x, y, 0};
     memset(map_cells(map, tile, 0), 0, cell_bytes(map));
-    for (int side = 0; side < NEIGHBOURS; side++) {
-        const uint32_t beside = map_find(map, x + NEIGHBOUR_X[side], y + NEIGHBOUR_Y[side]);
-        map->links[tile].to[side] = beside;
-        if (beside != NO_TILE)
-            map->links[beside].to[side ^ 1] = tile;
+    return CW_OK;
+}
+
+static void link_tiles(sparse_map *map, uint32_t tile, int side, uint32_t beside) {
+    map->links[tile].to[side] = beside;
+    map->links[beside].to[side ^ 1] = beside == NO_TILE ? NO_TILE : tile;
+}
+
+static void look_up_link(sparse_map *map, uint32_t tile, int side) {
+    const tile_place place = map->places[tile];
+    link_tiles(map, tile, side,
+               map_find(map, place.x + NEIGHBOUR_X[side], place.y + NEIGHBOUR_Y[side]));
+}
+
+cw_status map_add(sparse_map *map, int64_t x, int64_t y, uint32_t *added, cw_error *error) {
+    TRY(add_unlinked(map, x, y, added, error));
+    for (int side = 0; side < NEIGHBOURS; side++)
+        look_up_link(map, *added, side);
+    return CW_OK;
+}
+
+/* Three of the new tile's neighbours are `tile` and two of its own, and need no search. */
+static cw_status add_beside(sparse_map *map, uint32_t tile, int side, cw_error *error) {
+    const tile_place place = map->places[tile];
+    uint32_t added;
+    TRY(add_unlinked(map, place.x + NEIGHBOUR_X[side], place.y + NEIGHBOUR_Y[side], &added, error));
+    link_tiles(map, tile, side, added);
+    look_up_link(map, added, side);
+    for (int turn = 0; turn < 2; turn++) {
+        const int ahead = SIDES_BESIDE[side][turn];
+        look_up_link(map, added, ahead);
+        link_tiles(map, added, SIDES_BESIDE[ahead][turn], map->links[tile].to[ahead]);
     }
     return CW_OK;
 }
 
 cw_status map_spread(sparse_map *map, uint32_t tile, tile_outline changes, cw_error *error) {
-    const tile_place place = map->places[tile];
     map->has_marks = true;
     map->marks[tile] = 1;
-    for (int side = 0; side < NEIGHBOURS; side++) {
-        if (!outline_reaches(changes, side))
-            continue;
-        uint32_t beside = map->links[tile].to[side];
-        if (beside == NO_TILE)
-            TRY(map_add(map, place.x + NEIGHBOUR_X[side], place.y + NEIGHBOUR_Y[side], &beside,
-                        error));
-        map->marks[beside] = 1;
+    unsigned sides = 0;
+    for (int side = 0; side < NEIGHBOURS; side++)
+        sides |= (unsigned)outline_reaches(changes, side) << side;
+    for (; sides; sides &= sides - 1) {
+        const int side = __builtin_ctz(sides);
+        if (map->links[tile].to[side] == NO_TILE)
+            TRY(add_beside(map, tile, side, error));
+        map->marks[map->links[tile].to[side]] = 1;
     }
     return CW_OK;
 }
 
 /* The list comes out in the order of memory, which the processor fetches ahead by itself. */
 static void list_all_marks(sparse_map *map) {
-    uint32_t *end = map->list;
-    uint8_t *marks = map->marks;
-    marks[NO_TILE] = 0;
-    for (uint32_t first = 0, count = map->count; first < count; first += GROUP) {
-        uint64_t words[GROUP / 8], marked = 0;
-        memcpy(words, marks + first, GROUP);
-        for (int i = 0; i < GROUP / 8; i++) /* the product has a bit of each byte in its top one */
-            marked |= words[i] * 0x0102040810204080 >> 56 << 8 * i;
-        if (marked)
-            memset(marks + first, 0, GROUP);
-        for (; marked; marked &= marked - 1)
-            *end++ = first + (uint32_t)__builtin_ctzll(marked);
-    }
-    map->listed = (uint32_t)(end - map->list);
+    map->marks[NO_TILE] = 0;
+    map->listed = map->kernels->list_marks(map->marks, map->count, map->list);
     map->has_marks = false;
 }
 
@@ -199,24 +222,76 @@ static void shrink(sparse_map *map) {
         arrange(map, capacity);
 }
 
-void map_sweep(sparse_map *map, const sparse_kernels *kernels, const sparse_round *now) {
-    uint32_t *numbers = map->frontier, kept = 1;
+/* Numbers the tiles that are UNNUMBERED breadth first, so that neighbours lie near each other in
+ * memory. Returns the first number that is left. */
+static uint32_t number_by_neighbourhood(const sparse_map *map, uint32_t *numbers) {
+    uint32_t *queue = map->list, next = 1, done = 1;
+    for (uint32_t start = 1; start < map->count; start++) {
+        if (numbers[start] != UNNUMBERED)
+            continue;
+        queue[next] = start;
+        numbers[start] = next++;
+        for (; done < next; done++) {
+            for (int side = 0; side < NEIGHBOURS; side++) {
+                const uint32_t beside = map->links[queue[done]].to[side];
+                if (numbers[beside] != UNNUMBERED)
+                    continue;
+                queue[next] = beside;
+                numbers[beside] = next++;
+            }
+        }
+    }
+    return next;
+}
+
+static void copy_tile(sparse_map *map, uint32_t to, uint32_t from) {
+    memcpy(map_cells(map, to, 0), map_cells(map, from, 0), cell_bytes(map));
+    map->places[to] = map->places[from];
+    map->links[to] = map->links[from];
+    map->marks[to] = map->marks[from];
+}
+
+/* Fills the free place, then the one that this frees, and so on. */
+static void fill_places(sparse_map *map, uint32_t *sources, uint32_t place, uint32_t kept) {
+    while (place < kept && sources[place] != place) {
+        const uint32_t source = sources[place];
+        copy_tile(map, place, source);
+        sources[place] = place;
+        place = source;
+    }
+}
+
+/* Moves each tile to its number. `list` has the tile for each number. */
+static void move_tiles(sparse_map *map, const uint32_t *numbers, uint32_t kept) {
+    uint32_t *sources = map->list;
+    sources[NO_TILE] = NO_TILE;
+    for (uint32_t place = 1; place < kept; place++)
+        if (numbers[place] == NO_TILE)
+            fill_places(map, sources, place, kept);
+    /* The rest are cycles. NO_TILE holds one tile of each while the others move up. */
+    for (uint32_t place = 1; place < kept; place++) {
+        if (sources[place] == place)
+            continue;
+        copy_tile(map, NO_TILE, place);
+        sources[numbers[place]] = NO_TILE;
+        fill_places(map, sources, place, kept);
+    }
+    memset(map_cells(map, NO_TILE, 0), 0, cell_bytes(map));
+    map->places[NO_TILE] = (tile_place){0};
+    map->links[NO_TILE] = (tile_links){0};
+}
+
+void map_sweep(sparse_map *map, const sparse_round *now) {
+    uint32_t *numbers = map->frontier;
     numbers[NO_TILE] = NO_TILE;
     for (uint32_t tile = 1; tile < map->count; tile++)
-        numbers[tile] = kernels->view_tile(now, tile, NULL) ? kept++ : NO_TILE;
-    if (kept == map->count)
-        return;
+        numbers[tile] = map->kernels->view_tile(now, tile, NULL) ? UNNUMBERED : NO_TILE;
     mark_listed(map);
-    for (uint32_t tile = 1; tile < map->count; tile++) {
-        const uint32_t number = numbers[tile];
-        if (number == NO_TILE)
-            continue;
-        memmove(map_cells(map, number, 0), map_cells(map, tile, 0), cell_bytes(map));
-        map->places[number] = map->places[tile];
-        map->marks[number] = map->marks[tile];
+    const uint32_t kept = number_by_neighbourhood(map, numbers);
+    move_tiles(map, numbers, kept);
+    for (uint32_t tile = 1; tile < kept; tile++)
         for (int side = 0; side < NEIGHBOURS; side++)
-            map->links[number].to[side] = numbers[map->links[tile].to[side]];
-    }
+            map->links[tile].to[side] = numbers[map->links[tile].to[side]];
     memset(map->marks + kept, 0, map->count - kept);
     map->count = kept;
     list_all_marks(map);

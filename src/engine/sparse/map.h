@@ -17,6 +17,7 @@ typedef struct tile_place {
 extern const int NEIGHBOUR_X[NEIGHBOURS], NEIGHBOUR_Y[NEIGHBOURS];
 
 typedef struct sparse_map {
+    const sparse_kernels *kernels;
     int planes;
     const uint64_t *max_memory; /* its owner may raise it */
     uint32_t count, capacity;   /* NO_TILE included */
@@ -34,7 +35,8 @@ typedef struct sparse_map {
     uint32_t *table;
 } sparse_map;
 
-cw_status map_init(sparse_map *map, int planes, const uint64_t *max_memory, cw_error *error);
+cw_status map_init(sparse_map *map, const sparse_kernels *kernels, int planes,
+                   const uint64_t *max_memory, cw_error *error);
 void map_free(sparse_map *map);
 size_t map_bytes(const sparse_map *map);
 
@@ -53,8 +55,8 @@ cw_status map_spread(sparse_map *map, uint32_t tile, tile_outline changes, cw_er
 void map_extend_list(sparse_map *map);
 void map_replace_list(sparse_map *map);
 
-/* Frees the tiles whose windows are empty, and numbers the others anew in their order. `now` is a
- * round of no generations. */
-void map_sweep(sparse_map *map, const sparse_kernels *kernels, const sparse_round *now);
+/* Frees the tiles whose windows are empty, and numbers the others anew, neighbours together. `now`
+ * is a round of no generations. */
+void map_sweep(sparse_map *map, const sparse_round *now);
 
 #endif

@@ -12,7 +12,8 @@ static cw_status create(universe *universe, cw_error *error) {
     TRY(tile_stepper_make(universe->setup.rule, universe->setup.isa, TREE_MAX_ENTRIES,
                           &sparse->stepper, error));
     sparse_prepare_stats(sparse);
-    return map_init(&sparse->map, universe->planes, &universe->setup.max_memory, error);
+    return map_init(&sparse->map, sparse->kernels, universe->planes, &universe->setup.max_memory,
+                    error);
 }
 
 static void destroy(universe *universe) {

@@ -13,7 +13,8 @@
  * before. The marks are the next list, so still lifes and period-2 oscillators sleep. A round reads
  * one copy of each tile and writes the other (double buffering): threads need no locks, and a round
  * that fails loses nothing. Tiles whose changes reach a missing neighbour are the frontier, and get
- * that neighbour after the round. Empty tiles are swept away from time to time. */
+ * that neighbour after the round. Empty tiles are swept away from time to time, and the rest
+ * are then put in an order that keeps neighbours together in the cache. */
 #ifndef ENGINE_SPARSE_SPARSE_H
 #define ENGINE_SPARSE_SPARSE_H
 

@@ -35,7 +35,7 @@ sparse_round sparse_plan_round(const sparse_universe *sparse, int generations) {
 
 void sparse_sweep(sparse_universe *sparse) {
     const sparse_round now = sparse_plan_round(sparse, 0);
-    map_sweep(&sparse->map, sparse->kernels, &now);
+    map_sweep(&sparse->map, &now);
     sparse->count_after_sweep = sparse->map.count;
     sparse->visits_since_sweep = 0;
 }
@@ -82,10 +82,15 @@ static tile_outline changes_of(const sparse_universe *sparse, uint32_t tile) {
     const uint32_t *one = map_cells(&sparse->map, tile, 0);
     const uint32_t *other = map_cells(&sparse->map, tile, 1);
     tile_outline changes = {0};
-    for (int plane = 0; plane < sparse->map.planes; plane++) {
-        for (int row = 0; row < SPARSE_SIDE; row++) {
-            const int word = plane * STEPPER_SIDE + sparse->word_of_row[row];
-            outline_add_row(&changes, row, one[word] ^ other[word]);
+    for (int plane = 0; plane < sparse->map.planes;
+         plane++, one += STEPPER_SIDE, other += STEPPER_SIDE) {
+        for (int word = 0; word < STEPPER_SIDE; word++)
+            changes.all |= one[word] ^ other[word];
+        for (int row = 0; row < HALO; row++) {
+            const int top = sparse->word_of_row[row],
+                      bottom = sparse->word_of_row[SPARSE_SIDE - 1 - row];
+            changes.top |= one[top] ^ other[top];
+            changes.bottom |= one[bottom] ^ other[bottom];
         }
     }
     return changes;

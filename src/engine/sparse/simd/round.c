@@ -4,68 +4,13 @@
 
 #include "base/numbers.h"
 #include "engine/simd/life_cell.h"
-#include "engine/simd/tile_rows.h"
+#include "engine/sparse/simd/marks.h"
+#include "engine/sparse/simd/window.h"
 
 enum {
     BATCH = STEPPER_MAX_VECTORS / TILE_VECTORS, /* tiles */
     MAX_PLANES = 8,
-    FIRST_ROW = HALO,
-    LAST_ROW = HALO + SPARSE_SIDE - 1,
 };
-
-INLINE row_vector row_numbers(int k) {
-    return (row_vector){ROW_LANES(SAME_LANE)} * TILE_VECTORS + (uint32_t)k;
-}
-
-INLINE vector inside_halo(int k) {
-    return (vector)((row_vector)(row_numbers(k) - FIRST_ROW < SPARSE_SIDE) & INNER_COLUMNS);
-}
-
-INLINE void fill_halo_row(vector *window, int row, const uint32_t *west, const uint32_t *east) {
-    const int word = stepper_word(LANES, row < FIRST_ROW ? row + SPARSE_SIDE : row - SPARSE_SIDE);
-    const uint32_t cells = west[word] >> ROW_SHIFT | east[word] << ROW_SHIFT;
-    const int k = row % TILE_VECTORS;
-    window[k] |= (vector)((row_vector)(row_numbers(k) == (uint32_t)row) & cells);
-}
-
-/* `plane` is that of the first tile, and tiles are `stride` words apart. */
-INLINE void load_window(const uint32_t *plane, size_t stride, uint32_t tile,
-                        const tile_links *links, vector *window) {
-    const uint32_t *beside[NEIGHBOURS];
-    UNROLLED for (int side = 0; side < NEIGHBOURS; side++) beside[side] =
-        plane + links->to[side] * stride;
-    const row_vector *own = (const row_vector *)(plane + tile * stride);
-    const row_vector *west = (const row_vector *)beside[SIDE_W];
-    const row_vector *east = (const row_vector *)beside[SIDE_E];
-    UNROLLED for (int k = 0; k < TILE_VECTORS; k++) window[k] =
-        (vector)(own[k] | west[k] >> SPARSE_SIDE | east[k] << SPARSE_SIDE);
-    UNROLLED for (int row = 0; row < HALO; row++) {
-        fill_halo_row(window, row, beside[SIDE_NW], beside[SIDE_NE]);
-        fill_halo_row(window, LAST_ROW + 1 + row, beside[SIDE_SW], beside[SIDE_SE]);
-    }
-}
-
-/* Stores a plane of a tile, and adds to the tile's changes. */
-INLINE void store_window(const vector *window, const uint32_t *before, uint32_t *after,
-                         vector *changes) {
-    UNROLLED for (int k = 0; k < TILE_VECTORS; k++) {
-        const vector cells = window[k] & inside_halo(k);
-        changes[k] |= cells ^ ((const vector *)before)[k];
-        ((vector *)after)[k] = cells;
-    }
-}
-
-INLINE tile_outline outline_of(const vector *changes) {
-    vector all = {0};
-    UNROLLED for (int k = 0; k < TILE_VECTORS; k++) all |= changes[k];
-    uint64_t two_rows = 0;
-    UNROLLED for (int lane = 0; lane < LANES; lane++) two_rows |= all[lane];
-    const vector top = changes[FIRST_ROW % TILE_VECTORS] | changes[(FIRST_ROW + 1) % TILE_VECTORS];
-    const vector bottom = changes[(LAST_ROW - 1) % TILE_VECTORS] | changes[LAST_ROW % TILE_VECTORS];
-    return (tile_outline){(uint32_t)(two_rows | two_rows >> 32),
-                          ((row_vector)top)[FIRST_ROW / TILE_VECTORS],
-                          ((row_vector)bottom)[LAST_ROW / TILE_VECTORS]};
-}
 
 INLINE void step_life_window(vector *window) {
     column_sum sums[TILE_VECTORS + 2];
@@ -117,86 +62,73 @@ INLINE void prefetch_tile(const sparse_round *round, size_t stride, uint32_t til
     }
 }
 
-/* Meanwhile it fetches the next batch, which is no larger. Life does so between its tiles, as a
+/* Both fetch the next batch meanwhile, which is no larger. Life does so between its tiles, as a
  * burst of fetches would itself have to wait. */
-static void step_batch(const sparse_round *round, int count, vector *batch, const uint32_t *next,
-                       int next_count) {
-    if (!round->stepper->is_conway) {
-        for (int i = 0; i < next_count; i++)
-            prefetch_tile(round, tile_stride(round->planes), next[i]);
-        PER_ISA(step_tiles)(round->stepper, round->odd, round->generations, count, batch);
-        return;
-    }
-    for (int generation = 0; generation < round->generations; generation++, next_count = 0) {
-        for (int i = 0; i < count; i++) {
-            if (i < next_count)
-                prefetch_tile(round, tile_stride(1), next[i]);
-            step_life_window(&batch[(ptrdiff_t)i * TILE_VECTORS]);
-        }
+INLINE void step_life_batch(const sparse_round *round, int count, vector *batch,
+                            const uint32_t *next, int next_count) {
+    for (int i = 0; i < count; i++) {
+        if (i < next_count)
+            prefetch_tile(round, tile_stride(1), next[i]);
+        step_life_window(&batch[(ptrdiff_t)i * TILE_VECTORS]);
     }
 }
 
-/* Arrays by tile, so that finding whom to mark takes vector operations. Which sides change is as
- * good as random, and too costly to branch on. */
-typedef struct batch_changes {
-    uint32_t all[BATCH], top[BATCH], bottom[BATCH];
-    uint32_t beside[NEIGHBOURS][BATCH];
-} batch_changes;
+static void step_batch(const sparse_round *round, int count, vector *batch, const uint32_t *next,
+                       int next_count) {
+    if (round->stepper->is_conway) {
+        for (int generation = 0; generation < round->generations; generation++)
+            step_life_batch(round, count, batch, next, generation ? 0 : next_count);
+        return;
+    }
+    for (int i = 0; i < next_count; i++)
+        prefetch_tile(round, tile_stride(round->planes), next[i]);
+    PER_ISA(step_tiles)(round->stepper, round->odd, round->generations, count, batch);
+}
+
+/* Life's first generation is taken as each window is loaded, while it is still in registers. */
+INLINE void load_and_step_life(const sparse_round *round, const uint32_t *tiles, int count,
+                               vector *batch) {
+    for (int i = 0; i < count; i++) {
+        vector window[TILE_VECTORS];
+        load_window(round->from, tile_stride(1), tiles[i], &round->links[tiles[i]], window);
+        step_life_window(window);
+        UNROLLED for (int k = 0; k < TILE_VECTORS; k++) batch[i * TILE_VECTORS + k] = window[k];
+    }
+}
 
 INLINE void store_batch(const sparse_round *round, int planes, const uint32_t *tiles, int count,
-                        const vector *batch, batch_changes *changes) {
+                        const vector *batch) {
+    side_vector marked[BATCH];
+    int changed = 0;
     for (int i = 0; i < count; i++) {
         const uint32_t tile = tiles[i];
-        vector changed[TILE_VECTORS] = {0};
+        vector changes[TILE_VECTORS] = {0};
         for (int plane = 0; plane < planes; plane++) {
             const size_t start = tile * tile_stride(planes) + (size_t)plane * STEPPER_SIDE;
             store_window(&batch[(ptrdiff_t)(plane * count + i) * TILE_VECTORS], round->from + start,
-                         round->to + start, changed);
+                         round->to + start, changes);
         }
-        const tile_outline outline = outline_of(changed);
-        changes->all[i] = outline.all;
-        changes->top[i] = outline.top;
-        changes->bottom[i] = outline.bottom;
-        UNROLLED for (int side = 0; side < NEIGHBOURS; side++) changes->beside[side][i] =
-            round->links[tile].to[side];
+        changed += find_whom_to_mark(round, tile, changes, &marked[changed]);
     }
-}
-
-INLINE void mark_batch(const sparse_round *round, const uint32_t *tiles, int count,
-                       batch_changes *changes) {
-    uint32_t least[BATCH];
-    for (int i = 0; i < count; i++) {
-        const tile_outline outline = {changes->all[i], changes->top[i], changes->bottom[i]};
-        least[i] = tiles[i];
-        UNROLLED for (int side = 0; side < NEIGHBOURS; side++) {
-            const uint32_t reached = 0 - (uint32_t)outline_reaches(outline, side);
-            const uint32_t marked = (changes->beside[side][i] & reached) | (tiles[i] & ~reached);
-            changes->beside[side][i] = marked;
-            least[i] = MIN(least[i], marked);
-        }
-    }
-    for (int i = 0; i < count; i++) {
-        if (!changes->all[i])
-            continue;
-        __atomic_store_n(&round->marks[tiles[i]], 1, __ATOMIC_RELAXED);
-        UNROLLED for (int side = 0; side < NEIGHBOURS; side++)
-            __atomic_store_n(&round->marks[changes->beside[side][i]], 1, __ATOMIC_RELAXED);
-        if (least[i] == NO_TILE)
-            round->frontier[(*round->frontier_count)++] = tiles[i];
-    }
+    set_marks(round->marks, marked, changed);
 }
 
 INLINE void step_round_of(const int planes, const sparse_round *shared_round, const uint32_t *tiles,
                           size_t count) {
     const sparse_round round = *shared_round;
+    const bool is_life_twice = planes == 1 && round.stepper->is_conway && round.generations == 2;
     for (const uint32_t *end = tiles + count; tiles < end;) {
-        const int size = (int)MIN(BATCH, end - tiles);
+        const int size = (int)MIN(BATCH, end - tiles),
+                  next_size = (int)MIN(BATCH, end - tiles - size);
         vector batch[MAX_PLANES * STEPPER_MAX_VECTORS];
-        batch_changes changes;
-        load_batch(&round, planes, tiles, size, batch);
-        step_batch(shared_round, size, batch, tiles + size, (int)MIN(BATCH, end - tiles - size));
-        store_batch(&round, planes, tiles, size, batch, &changes);
-        mark_batch(&round, tiles, size, &changes);
+        if (is_life_twice) {
+            load_and_step_life(&round, tiles, size, batch);
+            step_life_batch(&round, size, batch, tiles + size, next_size);
+        } else {
+            load_batch(&round, planes, tiles, size, batch);
+            step_batch(shared_round, size, batch, tiles + size, next_size);
+        }
+        store_batch(&round, planes, tiles, size, batch);
         tiles += size;
     }
 }
@@ -269,4 +201,5 @@ static uint64_t count_cells(const sparse_round *round, uint32_t count) {
                               : count_cells_of(round->planes, round, count);
 }
 
-const sparse_kernels PER_ISA(sparse_kernels) = {LANES, step_round, view_tile, count_cells};
+const sparse_kernels PER_ISA(sparse_kernels) = {LANES, step_round, view_tile, count_cells,
+                                                list_marks};
