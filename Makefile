@@ -58,8 +58,9 @@ test-threads:
 	@scripts/setup build test
 	cmake -S . -B $(BUILD)/threads --log-level=WARNING -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG= \
 		-DCELLWARP_PROGRAM=OFF -DCELLWARP_TESTS=ON -DCELLWARP_THREAD_SANITIZE=ON
-	cmake --build $(BUILD)/threads --parallel $(JOBS) --target test_threads
+	cmake --build $(BUILD)/threads --parallel $(JOBS) --target test_threads test_devices
 	setarch -R $(BUILD)/threads/test_threads
+	setarch -R $(BUILD)/threads/test_devices
 
 .PHONY: test-threads
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import algebra_tables
 import ant_tables
+import auto_tables
 import batch_tables
 import compiled_tables
 import dataset_tables
@@ -35,6 +36,7 @@ TABLES: dict[str, Callable[[Bench], None]] = {
     "threads": life_tables.threads,
     "classic": life_tables.classic,
     "frames": frame_tables.frames,
+    "auto": auto_tables.auto,
     "families": family_tables.families,
     "batches": batch_tables.batches,
     "other-batches": batch_tables.other_batches,

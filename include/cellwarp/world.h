@@ -73,8 +73,8 @@ typedef struct cw_world_options {
     int threads;      /* CPU threads; 0 (default): as many as help, up to one per core */
     /* Bytes that the world may take on the host or the device. 0 (default): what is free. */
     uint64_t max_memory;
-    /* About how many generations will be stepped. It only lets CW_DEVICE_AUTO start a world on the
-     * right device, which saves moving it there later. 0 by default. */
+    /* About how many generations will be stepped. It only lets CW_DEVICE_AUTO start a GPU early,
+     * and move there also if they are taken in short steps. 0 by default. */
     uint64_t planned_generations;
     cw_progress_fn progress; /* hears from every long call on this world; NULL by default */
     void *progress_user;

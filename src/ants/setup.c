@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/numbers.h"
 #include "base/sized.h"
+#include "gpu/card.h"
 
 enum {
     MAX_GRID = 1 << 17,
@@ -16,15 +17,34 @@ enum {
     /* Enough for short jobs to keep a GPU's slots full while a long one holds up the results. */
     QUEUED_JOBS = 1 << 16,
     LEAST_QUEUED_JOBS = 16,
+    MOST_FIRST_TRIALS = 1000, /* so many failures are work enough for any GPU */
 };
 
 static const double QUEUE_SHARE = 1.0 / 16; /* of max_memory */
 
 /* Rough rates, for CW_DEVICE_AUTO. A GPU has many slots, but each is slow. */
 static const double CPU_STEPS_PER_THREAD_SECOND = 6e8;
-static const double CUDA_STEPS_PER_SLOT_SECOND = 3e7;
-static const double CUDA_SLOTS = 1000;
-static const double CUDA_START_SECONDS = 0.5;
+static const double CYCLES_PER_STEP_ALONE = 60, CYCLES_PER_STEP_CROWDED = 130;
+/* Shared memory sets how many it holds: 6,336 on an H200, and 360 on an RTX 2060. */
+static const int SLOTS_PER_BLOCK = 4, SHARED_BYTES_PER_BLOCK = 19000;
+
+static double slots_of(const gpu_card *card) {
+    const int blocks = MAX(1, card->limits.shared_per_block / SHARED_BYTES_PER_BLOCK);
+    return card->limits.multiprocessors * blocks * SLOTS_PER_BLOCK;
+}
+
+static double seconds_on_gpu(int index, double steps, double longest) {
+    const gpu_card card = gpu_card_recall(index);
+    const double cycles =
+        MAX(steps / slots_of(&card) * CYCLES_PER_STEP_CROWDED, longest * CYCLES_PER_STEP_ALONE);
+    return card.start_seconds + cycles / card.limits.clock_hz;
+}
+
+/* A card that has not been seen is taken to be fast, so it is judged again once it has. */
+static bool gpu_would_win(int index, double steps, double longest, double on_cpu) {
+    return seconds_on_gpu(index, steps, longest) < on_cpu && gpu_check(index, NULL) == CW_OK &&
+           seconds_on_gpu(index, steps, longest) < on_cpu;
+}
 
 void cw_ant_options_init(cw_ant_options *options, size_t struct_size) {
     sized_init(options, struct_size, &(cw_ant_options){.grid = 8192}, sizeof *options);
@@ -84,7 +104,8 @@ static cw_status run_by_reference(scheduler *self, cw_error *error) {
 static cw_status run_first_trials(scheduler *self, pool *threads, cw_error *error) {
     job_queue *queue = &self->queue;
     trials *trials = &self->trials;
-    const int64_t enough = (int64_t)CUDA_SLOTS;
+    const gpu_card card = gpu_card_recall(self->options->device_index);
+    const int64_t enough = (int64_t)MIN(slots_of(&card), MOST_FIRST_TRIALS);
     while (trials->threads && !queue_is_finished(queue) &&
            (!trials->failed || (queue->untried && trials->failed < enough))) {
         TRY(trials_take_turn(trials, queue, enough, threads, self->options, error));
@@ -130,11 +151,10 @@ static cw_status create_walkers(const scheduler *self, pool *threads, walkers **
     }
 
     double on_cpu = steps / CPU_STEPS_PER_THREAD_SECOND / pool_threads_at_once(threads);
-    double on_gpu =
-        CUDA_START_SECONDS + MAX(steps / CUDA_SLOTS, (double)longest) / CUDA_STEPS_PER_SLOT_SECOND;
     if (options->device == CW_DEVICE_CUDA)
         return walkers_create(&walkers_cuda, &setup, walkers, error);
-    if (options->device == CW_DEVICE_AUTO && on_gpu < on_cpu &&
+    if (options->device == CW_DEVICE_AUTO &&
+        gpu_would_win(options->device_index, steps, (double)longest, on_cpu) &&
         walkers_create(&walkers_cuda, &setup, walkers, NULL) == CW_OK)
         return CW_OK;
     return walkers_create(&walkers_cpu, &setup, walkers, error);

@@ -14,12 +14,14 @@ typedef struct device {
     cw_device id; /* they count up from 1 */
     const char *name;
     bool is_host;
-    double start_seconds; /* roughly, before the first generation */
     /* As cw_device_count and cw_device_describe. */
     cw_status (*count)(int *count, cw_error *error);
     cw_status (*describe)(int index, cw_device_info *info, cw_error *error);
     /* Fails if it cannot be used. May be NULL. */
     cw_status (*check)(int index, cw_error *error);
+    /* Roughly, before the first generation; NULL for none. This and its engines' costs may be
+     * guesses until it has been described or used. */
+    double (*start_seconds)(int index);
 } device;
 
 /* A row of the registry. */
@@ -43,7 +45,7 @@ typedef struct universe {
 
 /* What can be told of an engine without running it, in seconds. */
 typedef struct engine_cost {
-    double start_seconds;
+    double start_seconds;          /* without the device's own */
     double seconds_per_generation; /* where it depends on the cells, the least to be hoped for */
 } engine_cost;
 

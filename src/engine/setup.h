@@ -38,6 +38,7 @@ typedef struct engine_setup {
     uint64_t max_memory;
     cpu_isa isa;
     int device_index;
+    bool hurries; /* a device may begin with slower kernels, while the best are compiled */
     /* Tests and benchmarks may fix these. At 0, the back end chooses. */
     int depth; /* generations per trip to memory */
     int band_rows;

@@ -1,7 +1,6 @@
 #include "gpu/cache.h"
 
 #include <inttypes.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,37 +15,40 @@ static const uint64_t MAX_IMAGE_BYTES = 256 << 20;
 typedef struct entry_header {
     char magic[8];
     uint64_t size;
-    uint64_t checksum; /* of the image, seeded by the key: an entry under another name fails */
+    uint64_t checksum; /* of the image */
 } entry_header;
 
-typedef struct entry {
-    XXH128_hash_t key;
-    char path[PATH_MAX];
-} entry;
-
-static bool locate(const kernel_key *key, entry *entry) {
+void cache_locate(const char *text, uint64_t number, const char *ending, cache_entry *entry) {
     static const char *const places[][2] = {
         {"CELLWARP_CACHE", ""}, {"XDG_CACHE_HOME", "/cellwarp"}, {"HOME", "/.cache/cellwarp"}};
-    entry->key = XXH3_128bits_withSeed(key->source, strlen(key->source), key->compiler.bytes);
+    const XXH128_hash_t key = XXH3_128bits_withSeed(text, strlen(text), number);
+    entry->seed = key.low64;
+    *entry->path = '\0';
     for (size_t i = 0; i < sizeof places / sizeof *places; i++) {
         const char *root = getenv(places[i][0]);
-        if (root && *root)
-            return snprintf(entry->path, sizeof entry->path,
-                            "%s%s/%016" PRIx64 "%016" PRIx64 "-sm%d-nvrtc%d.kernel", root,
-                            places[i][1], entry->key.high64, entry->key.low64, key->architecture,
-                            key->compiler.version) < (int)sizeof entry->path;
+        if (!root || !*root)
+            continue;
+        if (snprintf(entry->path, sizeof entry->path, "%s%s/%016" PRIx64 "%016" PRIx64 "%s", root,
+                     places[i][1], key.high64, key.low64, ending) >= (int)sizeof entry->path)
+            *entry->path = '\0';
+        return;
     }
-    return false;
 }
 
-static uint64_t checksum(const entry *entry, const gpu_image *image) {
-    return XXH3_64bits_withSeed(image->bytes, image->size, entry->key.low64);
+void cache_locate_kernel(const char *source, int architecture, const nvrtc_build *compiler,
+                         cache_entry *entry) {
+    char ending[48];
+    snprintf(ending, sizeof ending, "-sm%d-nvrtc%d.kernel", architecture, compiler->version);
+    cache_locate(source, compiler->bytes, ending, entry);
 }
 
-bool kernel_cache_read(const kernel_key *key, gpu_image *image) {
+static uint64_t checksum(const cache_entry *entry, const gpu_image *image) {
+    return XXH3_64bits_withSeed(image->bytes, image->size, entry->seed);
+}
+
+bool cache_read(const cache_entry *entry, gpu_image *image) {
     *image = (gpu_image){0};
-    entry entry;
-    FILE *file = locate(key, &entry) ? fopen(entry.path, "rbe") : NULL;
+    FILE *file = fopen(entry->path, "rbe");
     if (!file)
         return false;
     entry_header header;
@@ -54,7 +56,7 @@ bool kernel_cache_read(const kernel_key *key, gpu_image *image) {
         memcmp(header.magic, MAGIC, sizeof MAGIC) == 0 && header.size <= MAX_IMAGE_BYTES)
         *image = (gpu_image){.bytes = malloc(header.size), .size = header.size};
     bool whole = image->bytes && fread(image->bytes, image->size, 1, file) == 1 &&
-                 checksum(&entry, image) == header.checksum;
+                 checksum(entry, image) == header.checksum;
     fclose(file);
     if (!whole) {
         free(image->bytes);
@@ -63,7 +65,9 @@ bool kernel_cache_read(const kernel_key *key, gpu_image *image) {
     return whole;
 }
 
-static void make_folders_above(char *path) {
+void cache_make_folders(const cache_entry *entry) {
+    char path[PATH_MAX] = "";
+    memcpy(path, entry->path, strlen(entry->path));
     for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
         mkdir(path, 0700);
@@ -71,15 +75,14 @@ static void make_folders_above(char *path) {
     }
 }
 
-void kernel_cache_write(const kernel_key *key, const gpu_image *image) {
-    entry entry;
-    if (!locate(key, &entry))
+void cache_write(const cache_entry *entry, const gpu_image *image) {
+    if (!*entry->path)
         return;
-    make_folders_above(entry.path);
-    entry_header header = {.size = image->size, .checksum = checksum(&entry, image)};
+    cache_make_folders(entry);
+    entry_header header = {.size = image->size, .checksum = checksum(entry, image)};
     memcpy(header.magic, MAGIC, sizeof MAGIC);
     output_file *file;
-    if (output_open(entry.path, false, &file, NULL) != CW_OK)
+    if (output_open(entry->path, false, &file, NULL) != CW_OK)
         return;
     cw_status status = output_write(file, &header, sizeof header, NULL)
                            ?: output_write(file, image->bytes, image->size, NULL);

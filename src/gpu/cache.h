@@ -1,19 +1,26 @@
-/* Compiled kernels on disk. The cache is only ever a shortcut: whatever goes wrong with it costs a
- * compile. */
+/* Compiled kernels on disk, and what is remembered of the cards. The cache is only ever a shortcut:
+ * whatever goes wrong with it costs a compile, or a guess. */
 #ifndef GPU_CACHE_H
 #define GPU_CACHE_H
 
+#include <limits.h>
+
 #include "gpu/nvrtc.h"
 
-/* All that a compiled kernel depends on. */
-typedef struct kernel_key {
-    const char *source;
-    int architecture;
-    nvrtc_build compiler;
-} kernel_key;
+typedef struct cache_entry {
+    uint64_t seed;       /* of its checksum, so that an entry under another name fails */
+    char path[PATH_MAX]; /* empty if there is no place for a cache */
+} cache_entry;
+
+/* Its name is a hash of `text` and `number`, and then the ending. */
+void cache_locate(const char *text, uint64_t number, const char *ending, cache_entry *entry);
+/* From all that a compiled kernel depends on. */
+void cache_locate_kernel(const char *source, int architecture, const nvrtc_build *compiler,
+                         cache_entry *entry);
+void cache_make_folders(const cache_entry *entry);
 
 /* False if there is no such entry, or a damaged one. */
-bool kernel_cache_read(const kernel_key *key, gpu_image *image);
-void kernel_cache_write(const kernel_key *key, const gpu_image *image);
+bool cache_read(const cache_entry *entry, gpu_image *image);
+void cache_write(const cache_entry *entry, const gpu_image *image);
 
 #endif

@@ -86,6 +86,11 @@ typedef struct driver {
 
 /* Loads and starts the driver, once per process. */
 cw_status driver_get(const driver **driver, cw_error *error);
+/* How long that took, once it has succeeded. */
+double driver_start_seconds(void);
+
+/* dlopen, with fork() held off meanwhile: a child would find its loader's lists half changed. */
+void *driver_open_library(const char *path);
 
 /* Turns a driver call's result into ours. `doing` completes "CUDA failed to ...". */
 cw_status driver_check(int result, const char *doing, cw_error *error);

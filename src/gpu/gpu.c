@@ -2,10 +2,18 @@
 
 #include <cellwarp/cuda.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "base/error.h"
+#include "base/progress.h"
+#include "base/task.h"
+#include "gpu/background.h"
 #include "gpu/cache.h"
+#include "gpu/card.h"
 #include "gpu/driver.h"
+
+/* For another process's compile, which may have been suspended. */
+static const double MOST_WAITING_SECONDS = 60;
 
 struct gpu {
     const driver *driver;
@@ -81,7 +89,14 @@ static cw_status find_compiler(int index, gpu_limits *limits, nvrtc_build *compi
 }
 
 cw_status gpu_check(int index, cw_error *error) {
-    return find_compiler(index, &(gpu_limits){0}, &(nvrtc_build){0}, error);
+    gpu_limits limits;
+    TRY(find_compiler(index, &limits, &(nvrtc_build){0}, error));
+    gpu_card_note(index, &limits, 0);
+    return CW_OK;
+}
+
+static cw_status check_wanted(cw_error *error) {
+    return task_should_stop() ? FAIL(error, CW_CANCELLED, "the GPU is no longer wanted") : CW_OK;
 }
 
 /* A device on somebody else's stream, without its limits. It needs no closing. */
@@ -97,9 +112,11 @@ cw_status gpu_open(int index, gpu **opened, cw_error *error) {
     *opened = NULL;
     gpu_limits limits;
     nvrtc_build compiler;
-    TRY(find_compiler(index, &limits, &compiler, error));
+    TRY(find_compiler(index, &limits, &compiler, error) ?: check_wanted(error));
+    const double began = clock_seconds();
     gpu made;
     TRY(borrow(index, NULL, &made, error));
+    gpu_card_note(index, &limits, driver_start_seconds() + clock_seconds() - began);
     made.limits = limits;
     made.compiler = compiler;
     TRY(driver_check(CALL(&made, stream_create, &made.stream, DRIVER_STREAM_NON_BLOCKING),
@@ -305,19 +322,35 @@ cw_status gpu_staging_wait(gpu *gpu, gpu_staging *buffer, cw_error *error) {
     return driver_check(CALL(gpu, event_wait, buffer->arrived), "run a kernel", error);
 }
 
+/* A task must be able to stop, so it leaves the compile to another process if it can. */
+static cw_status await_background(gpu *gpu, const char *source, cw_error *error) {
+    TRY(check_wanted(error));
+    kernel_state state =
+        (task_is_here() ? gpu_compile_in_background : gpu_kernel_state)(&gpu->limits, source);
+    for (const double end = clock_seconds() + MOST_WAITING_SECONDS;
+         state == KERNEL_COMPILING && clock_seconds() < end;
+         state = gpu_kernel_state(&gpu->limits, source)) {
+        usleep(3000);
+        TRY(check_wanted(error));
+    }
+    return CW_OK;
+}
+
 static cw_status load_module(gpu *gpu, const char *source, void **module, cw_error *error) {
-    const kernel_key key = {source, gpu->limits.architecture, gpu->compiler};
+    TRY(await_background(gpu, source, error));
+    cache_entry entry;
+    cache_locate_kernel(source, gpu->limits.architecture, &gpu->compiler, &entry);
     gpu_image image;
-    if (kernel_cache_read(&key, &image)) {
+    if (cache_read(&entry, &image)) {
         int result = CALL(gpu, module_load, module, image.bytes);
         free(image.bytes);
         if (result == 0)
             return CW_OK; /* otherwise it was compiled for another driver */
     }
-    TRY(nvrtc_compile(source, key.architecture, &image, error));
+    TRY(nvrtc_compile(source, gpu->limits.architecture, &image, error));
     int result = CALL(gpu, module_load, module, image.bytes);
     if (result == 0)
-        kernel_cache_write(&key, &image);
+        cache_write(&entry, &image);
     free(image.bytes);
     return driver_check(result, "load a kernel", error);
 }

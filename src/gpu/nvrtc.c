@@ -46,6 +46,8 @@ static struct {
     cw_status status;
     cw_error error;
     nvrtc_build build;
+    const char *path;
+    bool is_given; /* then the driver is not asked what suits it */
 #define DECLARE(name, symbol, parameters) int(*name) parameters;
     NVRTC_FUNCTIONS(DECLARE)
 #undef DECLARE
@@ -74,7 +76,7 @@ static void *open_in(const char *folder, int newest) {
     for (int major = MIN(newest_usable_major(), newest); !library && major >= 12; major--) {
         char path[PATH_MAX + 32];
         snprintf(path, sizeof path, "%slibnvrtc.so.%d", folder, major);
-        library = dlopen(path, RTLD_NOW);
+        library = driver_open_library(path);
     }
     return library;
 }
@@ -89,7 +91,7 @@ static void preload_builtins(const char *library) {
     if (glob(pattern, 0, NULL, &found) != 0)
         return;
     for (size_t i = 0; i < found.gl_pathc; i++)
-        dlopen(found.gl_pathv[i], RTLD_NOW);
+        driver_open_library(found.gl_pathv[i]);
     globfree(&found);
 }
 
@@ -108,6 +110,10 @@ static void *search(int newest) {
 }
 
 static cw_status open_library(void **library, cw_error *error) {
+    if (nvrtc.is_given)
+        return (*library = driver_open_library(nvrtc.path))
+                   ? CW_OK
+                   : FAIL(error, CW_ERROR_DEVICE, "%s", dlerror());
     const int preferred = some_card_needs_12() ? 12 : 13;
     const char *given = getenv("CELLWARP_NVRTC");
     if (given && *given) {
@@ -117,7 +123,7 @@ static cw_status open_library(void **library, cw_error *error) {
         if (stat(folder, &status) == 0)
             *library = open_in(folder, preferred) ?: open_in(folder, 13);
         else
-            *library = dlopen(given, RTLD_NOW);
+            *library = driver_open_library(given);
         if (*library)
             return CW_OK;
         return FAIL(error, CW_ERROR_DEVICE, "no usable NVRTC at CELLWARP_NVRTC=%s: %s", given,
@@ -141,7 +147,7 @@ static cw_status load(cw_error *error) {
 #undef FIND
     int major, minor;
     nvrtc.version(&major, &minor);
-    if (major > newest_usable_major())
+    if (!nvrtc.is_given && major > newest_usable_major())
         return FAIL(error, CW_ERROR_DEVICE,
                     "NVRTC %d.%d is newer than the NVIDIA driver, which is for CUDA %d", major,
                     minor, newest_usable_major());
@@ -150,6 +156,7 @@ static cw_status load(cw_error *error) {
     struct stat status;
     if (dladdr((void *)nvrtc.version, &file) && stat(file.dli_fname, &status) == 0) {
         nvrtc.build.bytes = (uint64_t)status.st_size;
+        nvrtc.path = file.dli_fname;
         preload_builtins(file.dli_fname);
     }
     return CW_OK;
@@ -165,6 +172,16 @@ cw_status nvrtc_version(int *version, cw_error *error) {
     if (nvrtc.status != CW_OK)
         return FAIL(error, nvrtc.status, "%s", nvrtc.error.message);
     return CW_OK;
+}
+
+const char *nvrtc_path(void) {
+    return nvrtc.path;
+}
+
+void nvrtc_load_from(const char *path) {
+    nvrtc.path = path;
+    nvrtc.is_given = true;
+    pthread_once(&nvrtc.once, load_once);
 }
 
 /* The newest architecture that NVRTC knows and the device can run, or 0. */
@@ -222,13 +239,16 @@ cw_status nvrtc_compile(const char *source, int architecture, gpu_image *image, 
     bool native = target == architecture;
     char option[48];
     snprintf(option, sizeof option, "--gpu-architecture=%s_%d", native ? "sm" : "compute", target);
-    const char *const options[] = {option, "--std=c++17", "--device-as-default-execution-space"};
+    const char *const options[] = {option, "--std=c++17", "--device-as-default-execution-space",
+                                   "--no-cache"};
+    /* From 12.9 it has a cache of its own, for which it would start the driver. */
+    const int option_count = (int)COUNT_OF(options) - (nvrtc.build.version < 129);
 
     void *program;
     if (nvrtc.create(&program, source, "kernel.cu", 0, NULL, NULL) != 0)
         return FAIL_MEMORY(error);
     cw_status status;
-    if (nvrtc.compile(program, (int)COUNT_OF(options), options) != 0)
+    if (nvrtc.compile(program, option_count, options) != 0)
         status = fail_with_log(program, error);
     else if (native)
         status = fetch(program, nvrtc.cubin_size, nvrtc.cubin, image, error);

@@ -22,6 +22,11 @@ typedef struct nvrtc_build {
 /* Loads NVRTC too, and fails unless it can compile for a card of this compute capability. */
 cw_status nvrtc_find_for(int architecture, nvrtc_build *build, cw_error *error);
 
+/* The file of the NVRTC that has been loaded, and how another process gets the same one: before
+ * any other call here, and without starting the driver. */
+const char *nvrtc_path(void);
+void nvrtc_load_from(const char *path);
+
 /* More folders to look in, each ending in a slash and the list in NULL, or NULL for none. The
  * library's own definition is weak and gives none; the Python package replaces it. */
 const char *const *nvrtc_more_folders(void);

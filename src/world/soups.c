@@ -36,7 +36,8 @@ static cw_status import_soup(cw_world *world, soup_fill soup, cw_error *error) {
                          (double)ceil_div(box->height, TILE_SIDE);
     TRY(memory_check("the soup", tiles * cells.planes * TILE_SIDE * sizeof(uint64_t),
                      "this machine", memory_available(), world->setup.max_memory, error));
-    return selector_clear(&world->selector, error)
+    return selector_clear_for_soup(&world->selector, (double)box->width, (double)box->height,
+                                   soup.density, error)
                ?: selector_import(&world->selector, &cells, error);
 }
 

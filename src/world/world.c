@@ -97,7 +97,6 @@ cw_status world_check_count(const cw_world *world, const mp_int *generations, cw
 /* The count goes up by all and comes back by what is left, so it needs no more memory then. */
 cw_status world_step(cw_world *world, mp_int *remaining, cw_error *error) {
     TRY(world_check_count(world, remaining, error));
-    TRY(selector_plan(&world->selector, big_capped(remaining), error));
     TRY(big_check(mp_add(&world->generation, remaining, &world->generation), error));
     const double start = clock_seconds();
     cw_status status = selector_step(&world->selector, remaining, error);

@@ -3,10 +3,13 @@
 import json
 import os
 import shutil
+import signal
+import subprocess
+import time
 
 import mock_cuda
 import pytest
-from program import cellwarp, refusal
+from program import PROGRAM, cellwarp, refusal
 
 pytestmark = pytest.mark.skipif(not shutil.which("cc"), reason="needs a C compiler")
 
@@ -15,10 +18,10 @@ SOUP = ["run", "--size", "256x256", "--soup", 0.4, "-g", 2]
 
 @pytest.fixture
 def machine(tmp_path):
-    def make(driver, cards, nvrtc):
+    def make(driver, cards, nvrtc, **card):
         return {
             **os.environ,
-            "LD_LIBRARY_PATH": str(mock_cuda.driver(tmp_path, driver, cards)),
+            "LD_LIBRARY_PATH": str(mock_cuda.driver(tmp_path, driver, cards, **card)),
             "CELLWARP_NVRTC": str(mock_cuda.nvrtc(tmp_path, *nvrtc)),
             "CELLWARP_CACHE": str(tmp_path / "cache"),
         }
@@ -60,12 +63,77 @@ def test_other_gpus_keep_their_numbers(machine):
     assert new.startswith("cuda:1  Mock; sm_80, NVRTC 13.0;")
 
 
-@pytest.mark.parametrize(("card", "device"), [(80, "cuda:0"), (61, "cpu")])
-def test_auto_takes_only_a_gpu_that_it_can_use(card, device, machine):
-    # A rule that is much quicker than its kind, so that the CPU soon finishes.
-    long = ["--rule", "AllShips", "--size", "1024x1024", "--soup", 0.4, "-g", 10000, "--threads", 1]
-    done = cellwarp("run", *long, "--json", env=machine(13000, [card], (13, 0)))
-    assert json.loads(done.stdout)["device"] == device
+# Hours on the CPU, and no time on a mock GPU.
+LONG = ["run", "--size", "2048x2048", "--soup", "0.4", "-g", "1e7", "--threads", "1"]
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def starts_cuda_and_lives(variables, has_seen_enough=lambda: True):
+    """Interrupts the long run after some steps. Also says if cells live, as none do on a mock."""
+    with subprocess.Popen(
+        [PROGRAM, *LONG, "--stats", "-", "--every", "100"],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        env={**variables, "MOCK_TELLS": "1"},
+    ) as run:
+        try:
+            generation, population = [run.stdout.readline() for _ in range(4)][-1].split(",")[:2]
+            assert generation == "200"
+            wait_until(has_seen_enough)
+        finally:
+            run.send_signal(signal.SIGINT)
+        complaints = run.communicate(timeout=60)[1]
+    assert run.returncode == 128 + signal.SIGINT
+    return "started" in complaints, int(population) > 0
+
+
+@pytest.mark.parametrize("has_cache", [True, False])
+def test_auto_moves_to_a_gpu(has_cache, machine):
+    variables = machine(13000, [80], (13, 0))
+    if not has_cache:
+        variables["CELLWARP_CACHE"] = "/dev/null/cache"
+    done = cellwarp(*LONG, "--json", env=variables)
+    assert json.loads(done.stdout)["device"] == "cuda:0"
+
+
+def test_auto_goes_on_without_a_gpu_that_it_cannot_use(machine):
+    assert starts_cuda_and_lives(machine(13000, [61], (13, 0))) == (True, True)
+
+
+def test_a_run_ends_before_the_compiler_which_then_fills_the_cache(machine, tmp_path):
+    hold, cache = tmp_path / "hold", tmp_path / "cache"
+    hold.touch()
+    variables = {**machine(13000, [80], (13, 0)), "MOCK_HOLD": str(hold)}
+
+    def compiling():
+        return {path.stem for path in cache.glob("*.lock")}
+
+    try:
+        # One kernel steps, and one counts.
+        assert starts_cuda_and_lives(variables, lambda: len(compiling()) == 2) == (True, True)
+        kernels = compiling()
+        assert not list(cache.glob("*.kernel"))
+    finally:
+        hold.unlink()
+    wait_until(lambda: not compiling())
+    assert len(kernels) == 2
+    assert {path.name for path in cache.glob("*.kernel")} == kernels
+
+
+def test_a_slow_card_is_remembered_and_not_started_again(machine, tmp_path):
+    variables = machine(13000, [80], (13, 0), processors=1)
+    cellwarp("devices", env=variables)
+    assert starts_cuda_and_lives(variables) == (False, True)
+    [card] = (tmp_path / "cache").glob("*.card")
+    card.write_bytes(card.read_bytes()[:-1])
+    assert starts_cuda_and_lives(variables) == (True, True)
 
 
 def test_a_cached_kernel_serves_only_its_nvrtc(machine):

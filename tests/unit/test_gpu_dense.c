@@ -160,7 +160,8 @@ static void an_automatic_world_moves_to_the_gpu(void **state) {
     if (case_count(2) < 2)
         skip();
     cw_census stats[2];
-    for (int automatic = 0; automatic < 2; automatic++) {
+    uint64_t steps = 0;
+    for (int automatic = 1; automatic >= 0; automatic--) {
         cw_world_options options;
         cw_world_options_init(&options, sizeof options);
         options.rule = "B3/S23:T4000,3000";
@@ -174,7 +175,13 @@ static void an_automatic_world_moves_to_the_gpu(void **state) {
         assert_ok(cw_world_step(world, 5, &error));
         cw_world_describe(world, &info);
         assert_string_equal(info.device, automatic ? "cpu" : "cuda:0");
-        assert_ok(cw_world_step(world, 100000, &error));
+        if (automatic) /* it moves once the GPU is ready, however long that takes */
+            for (; strcmp(info.device, "cpu") == 0 && steps < 100; steps++) {
+                assert_ok(cw_world_step(world, 100000, &error));
+                cw_world_describe(world, &info);
+            }
+        else
+            assert_ok(cw_world_step(world, steps * 100000, &error));
         cw_world_describe(world, &info);
         assert_string_equal(info.device, "cuda:0");
         cw_census_init(&stats[automatic], sizeof stats[0]);

@@ -7,11 +7,23 @@
 
 static char bytes[] = "an image";
 static const gpu_image IMAGE = {bytes, sizeof bytes};
+typedef struct kernel_key {
+    const char *source;
+    int architecture;
+    nvrtc_build compiler;
+} kernel_key;
+
+static cache_entry *entry_of(kernel_key key) {
+    static cache_entry entry;
+    cache_locate_kernel(key.source, key.architecture, &key.compiler, &entry);
+    return &entry;
+}
+
 static const kernel_key KEY = {"source", 90, {124, 1000}};
 
 static bool holds_the_image(kernel_key key) {
     gpu_image image;
-    if (!kernel_cache_read(&key, &image))
+    if (!cache_read(entry_of(key), &image))
         return false;
     assert_int_equal(image.size, IMAGE.size);
     assert_memory_equal(image.bytes, IMAGE.bytes, IMAGE.size);
@@ -36,7 +48,7 @@ static void damage_is_a_miss(void **state) {
     snprintf(pattern, sizeof pattern, "%s/*", folder);
     setenv("CELLWARP_CACHE", folder, 1);
     assert_false(holds_the_image(KEY));
-    kernel_cache_write(&KEY, &IMAGE);
+    cache_write(entry_of(KEY), &IMAGE);
     assert_true(holds_the_image(KEY));
     assert_false(holds_the_image((kernel_key){"source", 89, {124, 1000}}));
     assert_false(holds_the_image((kernel_key){"another source", 90, {124, 1000}}));
@@ -51,7 +63,7 @@ static void damage_is_a_miss(void **state) {
         assert_false(holds_the_image(KEY));
         assert_int_equal(truncate(path, at), 0);
         assert_false(holds_the_image(KEY));
-        kernel_cache_write(&KEY, &IMAGE);
+        cache_write(entry_of(KEY), &IMAGE);
         assert_true(holds_the_image(KEY));
     }
     assert_int_equal(unlink(path) || rmdir(folder) || rmdir(root), 0);
@@ -61,7 +73,7 @@ static void damage_is_a_miss(void **state) {
 static void an_unwritable_folder_is_a_miss(void **state) {
     (void)state;
     setenv("CELLWARP_CACHE", "/dev/null/cache", 1);
-    kernel_cache_write(&KEY, &IMAGE);
+    cache_write(entry_of(KEY), &IMAGE);
     assert_false(holds_the_image(KEY));
 }
 

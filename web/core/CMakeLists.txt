@@ -23,7 +23,7 @@ set(folders algebra analysis ants/world base cells engine generate io render rul
 set(unwanted
     "[a-z/]*/cuda/.*" "engine/batch/.*" "engine/dense/cpu_line/.*" "engine/streamlife/.*"
     "world/checkpoint/.*" engine/registry
-    base/counts base/cpu base/file base/memory base/pool io/source io/checkpoint/file
+    base/counts base/cpu base/file base/memory base/pool base/task io/source io/checkpoint/file
     rule/table/folders generate/shapes/image render/gif render/plot render/png render/series render/video)
 list(TRANSFORM folders REPLACE ".+" "${root}/src/\\0/*.c")
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${root}/src ${folders})

@@ -18,7 +18,7 @@ dense_grid *dense_grid_of(universe *universe) {
 static engine_cost cost(const engine *engine, const engine_setup *setup, double width,
                         double height) {
     const double cells = width * height * (double)MAX(setup->topology.depth, 1);
-    return (engine_cost){engine->device->start_seconds, dense_seconds(engine, setup, cells)};
+    return (engine_cost){0, dense_seconds(engine, setup, cells)};
 }
 
 static cw_status create(universe *base, cw_error *error) {

@@ -265,7 +265,7 @@ static cw_status capture_seams(dense_grid *grid, const window *window, void *cap
 }
 
 cw_status dense_capture(dense_grid *grid, const window *window, void *capture, cw_error *error) {
-    if (grid->backend->capture) {
+    if (grid->backend->capture && !dense_is_compiling(grid)) {
         cw_status status = grid->backend->capture(grid, window, capture, error);
         if (status != CW_ERROR_UNSUPPORTED)
             return status;

@@ -77,6 +77,9 @@ typedef struct dense_backend {
     cw_status (*stream)(dense_grid *grid, const capture_stream *stream, progress *progress,
                         cw_error *error);
 
+    /* True while take_stats and capture would wait for a compiler, so that the rows are quicker. */
+    bool (*is_compiling)(dense_grid *grid);
+
     /* Copies rows out or in as they are stored, which spares rearranging their bits. Grids of one
      * back end, instruction set, width, edges and states store them alike. May be NULL. */
     cw_status (*move_stored_rows)(dense_grid *grid, int64_t first, int64_t count, uint64_t *rows,
@@ -100,6 +103,10 @@ extern const dense_backend dense_cpu_ltl, dense_cuda_ltl, dense_cpu_line;
 /* Any back end is an engine through these: of bounded worlds, and of the plane. */
 extern const engine_ops dense_bounded_ops, dense_unbounded_ops;
 #define ON_GRID(grid) &dense_unbounded_ops, &dense_bounded_ops, .backend = &(grid)
+
+static inline bool dense_is_compiling(dense_grid *grid) {
+    return grid->backend->is_compiling && grid->backend->is_compiling(grid);
+}
 
 /* Their `supports`. */
 bool dense_supports(const engine *engine, const engine_setup *setup);

@@ -82,7 +82,7 @@ static cw_status count_band(void *context, const band *band, cw_error *error) {
 cw_status dense_take_stats(dense_grid *grid, cell_stats *stats, progress *progress,
                            cw_error *error) {
     *stats = (cell_stats){0};
-    if (grid->backend->take_stats)
+    if (grid->backend->take_stats && !dense_is_compiling(grid))
         return grid->backend->take_stats(grid, stats, error);
     int workers = pool_threads(grid->setup.pool);
     counting *counting = calloc(1, sizeof *counting + (size_t)workers * sizeof *stats);

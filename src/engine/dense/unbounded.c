@@ -51,8 +51,7 @@ static engine_cost cost(const engine *engine, const engine_setup *setup, double 
     const topology *world = &setup->topology;
     const double cells = likely_length(world->width, world->wraps, width + border) *
                          likely_length(world->height, world->wraps, height + border);
-    return (engine_cost){MAX(engine->device->start_seconds, seconds_per_grid) +
-                             cells * rule_planes(setup->rule) * seconds_per_cell,
+    return (engine_cost){seconds_per_grid + cells * rule_planes(setup->rule) * seconds_per_cell,
                          dense_seconds(engine, setup, cells)};
 }
 
@@ -325,6 +324,7 @@ static cw_status create_grid(unbounded_universe *universe, const cw_box *live, i
         .max_memory = (uint64_t)MAX(room, 1),
         .isa = ours->isa,
         .device_index = ours->device_index,
+        .hurries = ours->hurries,
     };
     return dense_create(universe->base.engine->backend, &setup, &universe->grid, error);
 }

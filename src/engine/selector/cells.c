@@ -26,7 +26,7 @@ void selector_adopt(selector *selector, engine_kind kind, universe *universe) {
     policy_note_switch(&selector->policy, kind, 0);
 }
 
-static cw_status replace_with_empty(selector *selector, engine_kind kind, cw_error *error) {
+cw_status selector_replace_with_empty(selector *selector, engine_kind kind, cw_error *error) {
     universe *empty;
     TRY(selector_create(selector, kind, selector_usual_memory(selector, kind), &empty, error));
     selector->policy = (policy){0};
@@ -37,7 +37,7 @@ static cw_status replace_with_empty(selector *selector, engine_kind kind, cw_err
 cw_status selector_clear(selector *selector, cw_error *error) {
     if (setup_is_bounded(&selector->setup))
         return CW_OK;
-    return replace_with_empty(
+    return selector_replace_with_empty(
         selector, selector->spares_netlist ? KIND_HASHLIFE : selector_first_kind(selector), error);
 }
 
@@ -164,7 +164,7 @@ static cw_status import_tiles(selector *selector, pattern pattern, cw_error *err
 
 /* A tree may hold more cells than any other engine could, so it goes through HashLife. */
 static cw_status import_tree(selector *selector, const pattern *pattern, cw_error *error) {
-    TRY(replace_with_empty(selector, KIND_HASHLIFE, error));
+    TRY(selector_replace_with_empty(selector, KIND_HASHLIFE, error));
     TRY(selector->universe->ops->import(selector->universe, pattern, error));
     return selector_allows(selector, KIND_HASHLIFE)
                ? CW_OK

@@ -114,9 +114,7 @@ double policy_trial_budget(const policy *policy, engine_kind kind, prospect pros
     double cost = prospect.move_seconds + 2 * LEAST_MEASURE_SECONDS;
     /* A dense engine's rate is known well enough to stake more than the share on it. */
     if (kind != KIND_SPARSE && policy->current != KIND_HASHLIFE) {
-        /* Starting CUDA may take much longer than it should. */
-        double gain = kind == KIND_DENSE_DEVICE ? 2 : LEAD_TO_WIN;
-        bool pays = gain * (cost + remaining / prospect.rate) < left;
+        bool pays = LEAD_TO_WIN * (cost + remaining / prospect.rate) < left;
         return pays && credit > 0 && cost < MOST_STAKE * policy->seconds ? 8 * cost : 0;
     }
     return credit > 2 * cost ? credit : 0;

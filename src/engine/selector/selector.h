@@ -2,7 +2,8 @@
  * is faster, or when the first cannot go on. All engines together keep to one cap on memory.
  *
  * A bounded world's pace is known from its size, so placement.c goes by the engines' costs. On the
- * plane the pace depends on the cells, so trial.c times the engines as policy.h directs. */
+ * plane the pace depends on the cells, so trial.c times the engines as policy.h directs. A device
+ * is slow to start, so device.c does that while the host steps. */
 #ifndef ENGINE_SELECTOR_SELECTOR_H
 #define ENGINE_SELECTOR_SELECTOR_H
 
@@ -22,6 +23,20 @@ typedef struct routine {
     bool has_stats;       /* before the present step */
 } routine;
 
+typedef struct device_start device_start;
+
+/* Of a device that the cells are not on. */
+typedef struct device_standing {
+    device_start *start; /* while it starts, */
+    double due;          /* and when it should be ready at the latest, by clock_seconds */
+    bool is_ready;
+    universe *spare; /* empty, for a bounded world to move into */
+    /* Seconds, from the costs of a bounded world's engines; each is worked out when first needed.
+     */
+    bool has_host_cost, has_device_cost;
+    double host_pace, device_pace, start_seconds;
+} device_standing;
+
 typedef struct selector {
     engine_setup setup;
     uint64_t users_cap, whole_cap; /* as asked for, and as settled before any was reserved */
@@ -30,10 +45,12 @@ typedef struct selector {
     unsigned allowed;                  /* a bit for each kind that the options leave */
     universe *universe;
     policy policy; /* also says which kind the universe is */
+    device_standing device;
     outline outline;
     routine routine;
-    bool spares_netlist;      /* by starting in HashLife, which needs none */
-    double later_generations; /* that will be asked for after this step */
+    bool spares_netlist;        /* by starting in HashLife, which needs none */
+    double later_generations;   /* that will be asked for after this step */
+    double planned_generations; /* what is left of those that the options foretold */
     bool may_pause; /* for checkpoints, so even HashLife alone must not take all in one step */
     bool may_be_copied;
     /* Of clock_seconds, from which a step ends early and without an error; 0 for never. The next
@@ -50,8 +67,14 @@ cw_status selector_start(selector *selector, const engine_setup *setup,
                          progress *progress, cw_error *error);
 void selector_stop(selector *selector);
 
-/* Moves a bounded world to a device, if that pays over so many generations. */
-cw_status selector_plan(selector *selector, uint64_t generations, cw_error *error);
+/* For those who step a bounded universe themselves, `every` generations at a time. While the world
+ * may move, they note what they have taken and then plan for the generations left, many times a
+ * second. That starts a device or moves there, if it pays. */
+bool selector_may_move(const selector *selector);
+void selector_note_advance(selector *selector, double generations, double seconds);
+cw_status selector_plan(selector *selector, double generations, double every, cw_error *error);
+/* True while a device is starting in the background. */
+bool selector_is_starting_device(const selector *selector);
 /* Counts `remaining` down, also as far as a failed call came. */
 cw_status selector_step(selector *selector, mp_int *remaining, cw_error *error);
 /* Their time counts towards the engine's pace, if they are taken between regular steps. */
@@ -59,6 +82,9 @@ cw_status selector_take_stats(selector *selector, big_stats *stats, cw_error *er
 
 /* Empties the plane. Nothing needs a bounded world emptied, as rows and soups replace all of it. */
 cw_status selector_clear(selector *selector, cw_error *error);
+/* For the plane, before a soup in such a box. A large one is headed for a device from the start. */
+cw_status selector_clear_for_soup(selector *selector, double width, double height, double density,
+                                  cw_error *error);
 /* Fills an empty universe. */
 cw_status selector_import(selector *selector, const pattern *pattern, cw_error *error);
 /* The cells until the next change, with memory set aside for converting them. */

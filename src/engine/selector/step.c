@@ -36,6 +36,11 @@ static void fit_short_stride(selector *selector, double generations, double seco
         selector->short_stride = fitting;
 }
 
+void selector_note_advance(selector *selector, double generations, double seconds) {
+    policy_note_advance(&selector->policy, generations, seconds);
+    selector->planned_generations = MAX(selector->planned_generations - generations, 0);
+}
+
 static cw_status advance(selector *selector, mp_int *remaining, counts *counts, progress *progress,
                          cw_error *error) {
     bool is_paced =
@@ -53,8 +58,8 @@ static cw_status advance(selector *selector, mp_int *remaining, counts *counts, 
     selector->yielded_seconds = has_yielded(selector, status, progress) ? seconds : 0;
     TRY(status);
     fit_short_stride(selector, big_roughly(&counts->taken), seconds);
-    policy_note_advance(&selector->policy, big_roughly(&counts->taken),
-                        seconds + selector->routine.stats_seconds);
+    selector_note_advance(selector, big_roughly(&counts->taken),
+                          seconds + selector->routine.stats_seconds);
     selector->routine.stats_seconds = 0;
     return big_check(mp_sub(remaining, &counts->taken, remaining), error);
 }
@@ -71,6 +76,11 @@ static cw_status step(selector *selector, mp_int *remaining, counts *counts, cw_
             (done > 0 && selector->yield_at > 0 && clock_seconds() >= selector->yield_at))
             return CW_OK;
         progress part = progress_part(selector->progress, done, 1);
+        TRY(selector_plan(selector, big_roughly(remaining), selector->routine.generations, error));
+        if (has_choice(selector) && selector_hear_from_device(selector)) {
+            TRY(selector_welcome_device(selector, remaining, &part, error));
+            continue;
+        }
         if (has_choice(selector) &&
             policy_begin_review(&selector->policy, big_roughly(remaining))) {
             TRY(selector_review(selector, remaining, &part, error));

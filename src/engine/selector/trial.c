@@ -9,6 +9,8 @@
 
 /* Rough figures, which only spare trials that are hopeless. */
 static const double SECONDS_PER_MOVED_TILE = 2e-6;
+/* So many times as much, from a device to a tree: its cells are likely a soup, and seldom alike. */
+static const double COST_OF_LEAVING_A_DEVICE = 5;
 static const double SECONDS_TO_START_AN_ENGINE = 0.1e-3;
 /* A trial ends with the step, and one shorter than this would only be lost. */
 static const double LEAST_TRIAL_GENERATIONS = 16;
@@ -18,6 +20,9 @@ static const double LEAST_REHEARSED_STEPS = 4, MOST_UNPLANNED_SECONDS = 0.1;
 static const double MOST_SECONDS_BEFORE_YIELDING = 0.25;
 /* A few times what the other engines take to start with a large rule table. */
 static const double SECONDS_WITHOUT_NETLIST = 0.4;
+
+/* A larger soup takes about as long to make as a device to start. */
+static const double LEAST_TILES_OF_A_LARGE_SOUP = 1 << 14;
 
 static cw_status take_outline(universe *universe, outline *outline, cw_error *error) {
     big_stats stats;
@@ -38,8 +43,10 @@ static prospect foresee(const selector *selector, engine_kind kind, const outlin
         return (prospect){INFINITY, 0};
     const engine_cost cost =
         engine->unbounded->cost(engine, &selector->setup, outline->width, outline->height);
+    const bool is_far = kind == KIND_HASHLIFE && selector->policy.current == KIND_DENSE_DEVICE;
+    const double tile_seconds = SECONDS_PER_MOVED_TILE * (is_far ? COST_OF_LEAVING_A_DEVICE : 1);
     return (prospect){SECONDS_TO_START_AN_ENGINE + cost.start_seconds +
-                          outline->tiles * selector->universe->planes * SECONDS_PER_MOVED_TILE,
+                          outline->tiles * selector->universe->planes * tile_seconds,
                       cost.seconds_per_generation > 0 ? 1 / cost.seconds_per_generation : INFINITY};
 }
 
@@ -140,11 +147,12 @@ static double routine_generations(const selector *selector) {
                                            : routine->repeats * routine->generations;
 }
 
-/* 0 if the step itself is long enough for a trial. A device is too slow to start for a guess. */
+/* 0 if the step itself is long enough for a trial. */
 static double rehearsal_budget(const selector *selector, engine_kind kind, prospect prospect) {
     const policy *policy = &selector->policy;
     const double left = routine_generations(selector);
-    if (left == 0 || policy->rate == 0 || kind == KIND_DENSE_DEVICE)
+    if (left == 0 || policy->rate == 0 ||
+        (kind == KIND_DENSE_DEVICE && selector->later_generations == 0))
         return 0;
     double budget = policy_trial_budget(policy, kind, prospect, left);
     if (selector->later_generations == 0)
@@ -153,33 +161,45 @@ static double rehearsal_budget(const selector *selector, engine_kind kind, prosp
     return budget >= prospect.move_seconds + LEAST_REHEARSED_STEPS * step_seconds ? budget : 0;
 }
 
-cw_status selector_review(selector *selector, mp_int *remaining, progress *progress,
-                          cw_error *error) {
-    policy *policy = &selector->policy;
+static double generations_left(const selector *selector, const mp_int *remaining) {
+    const double left = big_roughly(remaining);
+    return left + (left >= LEAST_TRIAL_GENERATIONS ? selector->later_generations : 0);
+}
+
+/* Until it is due, whatever won a trial would soon be left again. */
+static bool is_awaiting_device(const selector *selector) {
+    return selector->device.start && clock_seconds() < selector->device.due;
+}
+
+/* A device's measured rate may include a change of grids, which the host would make too. */
+static bool may_try(const selector *selector, engine_kind kind, engine_kind better_dense) {
+    if (kind == KIND_DENSE_HOST && selector->policy.current == KIND_DENSE_DEVICE &&
+        better_dense != kind)
+        return false;
+    return selector_allows(selector, kind) &&
+           (kind != KIND_DENSE_DEVICE || selector->device.is_ready);
+}
+
+static cw_status try_engines(selector *selector, mp_int *remaining, progress *progress,
+                             cw_error *error) {
+    const policy *policy = &selector->policy;
     const outline *outline = &selector->outline;
-    if (selector->spares_netlist && policy->current == KIND_HASHLIFE &&
-        policy->seconds < SECONDS_WITHOUT_NETLIST)
+    const double left = generations_left(selector, remaining);
+    if (is_awaiting_device(selector))
         return CW_OK;
-    double left = big_roughly(remaining);
-    if (left >= LEAST_TRIAL_GENERATIONS)
-        left += selector->later_generations;
-    if (policy_affords_stats(policy, MAX(left, routine_generations(selector)))) {
-        double start = clock_seconds();
-        if (take_outline(selector->universe, &selector->outline, NULL) != CW_OK)
-            return CW_OK; /* the engine may well go on without the memory for that */
-        policy_note_stats(policy, clock_seconds() - start);
-    } else if (policy->current == KIND_HASHLIFE) {
-        return CW_OK; /* there, a pattern may have outgrown the last stats many times over */
-    }
-    engine_kind dense = policy_better_dense(foresee(selector, KIND_DENSE_HOST, outline),
-                                            foresee(selector, KIND_DENSE_DEVICE, outline), left);
+    const engine_kind dense =
+        selector->device.is_ready
+            ? policy_better_dense(foresee(selector, KIND_DENSE_HOST, outline),
+                                  foresee(selector, KIND_DENSE_DEVICE, outline),
+                                  MAX(left, selector->later_generations))
+            : KIND_DENSE_HOST;
     const engine_kind order[] = {dense,
                                  dense == KIND_DENSE_HOST ? KIND_DENSE_DEVICE : KIND_DENSE_HOST,
                                  KIND_SPARSE, KIND_HASHLIFE};
     bool won = false;
     for (size_t i = 0; i < COUNT_OF(order) && !won; i++) {
         trial_record record = {.kind = order[i]};
-        if (!selector_allows(selector, record.kind))
+        if (!may_try(selector, record.kind, dense))
             continue;
         const prospect prospect = foresee(selector, record.kind, outline);
         const double rehearsal = rehearsal_budget(selector, record.kind, prospect);
@@ -191,4 +211,82 @@ cw_status selector_review(selector *selector, mp_int *remaining, progress *progr
             TRY(try_engine(selector, record, rehearsal > 0, remaining, progress, &won, error));
     }
     return CW_OK;
+}
+
+static bool device_beats_host(const selector *selector, double generations, prospect *device) {
+    *device = foresee(selector, KIND_DENSE_DEVICE, &selector->outline);
+    device->move_seconds += selector_device_start_seconds(selector);
+    return policy_better_dense(foresee(selector, KIND_DENSE_HOST, &selector->outline), *device,
+                               generations) == KIND_DENSE_DEVICE;
+}
+
+/* Starts the device if it would beat the present engine and the host's grid. A device is too slow
+ * to start for a guess, so only generations that are sure to come count. */
+static void consider_device(selector *selector, double remaining) {
+    const policy *policy = &selector->policy;
+    const double left = remaining + selector->later_generations;
+    prospect device;
+    if (selector_allows(selector, KIND_DENSE_DEVICE) && !selector->device.start &&
+        !selector->device.is_ready && policy->rate > 0 &&
+        left / policy->rate >= LEAST_SECONDS_FOR_A_DEVICE &&
+        device_beats_host(selector, left, &device) &&
+        policy_trial_budget(policy, KIND_DENSE_DEVICE, device, left) > 0)
+        selector_start_device(selector);
+}
+
+/* A grid keeps tiles as they come until its first step, so they are cheap to pass on from there. */
+cw_status selector_clear_for_soup(selector *selector, double width, double height, double density,
+                                  cw_error *error) {
+    const double tiles = width * height / (TILE_SIDE * TILE_SIDE);
+    const double bytes = width * height * selector->universe->planes / 8;
+    const bool is_large = tiles >= LEAST_TILES_OF_A_LARGE_SOUP && density >= 0.1 &&
+                          density <= 0.7 && 16 * bytes < (double)selector->setup.max_memory;
+    if (!is_large || !selector_allows(selector, KIND_DENSE_HOST) ||
+        !selector_allows(selector, KIND_DENSE_DEVICE))
+        return selector_clear(selector, error);
+    selector->outline = (outline){tiles, width, height};
+    if (!device_beats_host(selector, selector->planned_generations, &(prospect){0}))
+        return selector_clear(selector, error);
+    if (!selector->device.start && !selector->device.is_ready)
+        selector_start_device(selector);
+    return selector_replace_with_empty(selector, KIND_DENSE_HOST, error);
+}
+
+cw_status selector_welcome_device(selector *selector, mp_int *remaining, progress *progress,
+                                  cw_error *error) {
+    const policy *policy = &selector->policy;
+    const double left = big_roughly(remaining) + selector->later_generations;
+    if (policy->rate > 0)
+        return try_engines(selector, remaining, progress, error);
+    /* Nothing has been timed yet, so this is a large soup. */
+    if (!selector->device.is_ready || policy->current != KIND_DENSE_HOST ||
+        !device_beats_host(selector, MAX(left, selector->planned_generations), &(prospect){0}))
+        return CW_OK;
+    universe *copy;
+    struct progress standing = progress_part(progress, 0, 0);
+    const cw_status status = selector_copy(selector, KIND_DENSE_DEVICE, &standing, &copy, error);
+    if (status == CW_OK)
+        selector_adopt(selector, KIND_DENSE_DEVICE, copy);
+    return status == CW_CANCELLED ? status : CW_OK;
+}
+
+cw_status selector_review(selector *selector, mp_int *remaining, progress *progress,
+                          cw_error *error) {
+    policy *policy = &selector->policy;
+    if (is_awaiting_device(selector))
+        return CW_OK;
+    if (selector->spares_netlist && policy->current == KIND_HASHLIFE &&
+        policy->seconds < SECONDS_WITHOUT_NETLIST)
+        return CW_OK;
+    const double left = generations_left(selector, remaining);
+    if (policy_affords_stats(policy, MAX(left, routine_generations(selector)))) {
+        double start = clock_seconds();
+        if (take_outline(selector->universe, &selector->outline, NULL) != CW_OK)
+            return CW_OK; /* the engine may well go on without the memory for that */
+        policy_note_stats(policy, clock_seconds() - start);
+    } else if (policy->current == KIND_HASHLIFE) {
+        return CW_OK; /* there, a pattern may have outgrown the last stats many times over */
+    }
+    consider_device(selector, big_roughly(remaining));
+    return try_engines(selector, remaining, progress, error);
 }

@@ -217,7 +217,6 @@ static cw_status check_frames(run *run, cw_error *error) {
 
 static cw_status step_and_save(run *run, cw_error *error) {
     TRY(big_check(mp_sub(&run->total, &run->taken, &run->remaining), error));
-    TRY(selector_plan(&run->world->selector, big_capped(&run->remaining), error));
     progress_begin(&run->stepping, "stepping", "generations", big_roughly(&run->total));
     if (run->options.view)
         TRY(recording_open(run->file, &run->view, &run->every, &run->recording, error)

@@ -4,6 +4,8 @@
 #include "base/sized.h"
 #include "world/frames/budget.h"
 
+static const double PART_SECONDS = 0.01;
+
 /* A run is many steps, but the user hears of it as one. */
 typedef struct run {
     cw_world *world;
@@ -20,12 +22,9 @@ static cw_status prepare_run(cw_world *world, const cw_view *view, run *run, cw_
                      error);
 }
 
-static cw_status begin_run(run *run, cw_error *error) {
-    cw_world *world = run->world;
-    TRY(selector_plan(&world->selector, big_capped(&run->generations), error));
+static void begin_run(run *run) {
     progress_begin(&run->users, "stepping", "generations", big_roughly(&run->generations));
-    world->progress = progress_part(&run->users, 0, 0);
-    return CW_OK;
+    run->world->progress = progress_part(&run->users, 0, 0);
 }
 
 static void end_run(run *run) {
@@ -80,7 +79,8 @@ cw_status cw_world_step_to_frame(cw_world *world, uint64_t generations, const cw
     run run;
     TRY(prepare_run(world, view, &run, error));
     mp_set_u64(&run.generations, generations);
-    cw_status status = begin_run(&run, error) ?: step_to_frame(&run, &run.generations, error);
+    begin_run(&run);
+    cw_status status = step_to_frame(&run, &run.generations, error);
     end_run(&run);
     if (status == CW_OK)
         *frame = &world->camera.frame;
@@ -107,14 +107,48 @@ static cw_status plan_stream(run *run, const cw_stream_options *options, cw_erro
     return big_check(mp_div(&run->generations, &run->every, &run->frames, &run->rest), error);
 }
 
+/* While the world may move to a device, the engine is asked for a moment's frames at a time. */
+static cw_status stream_in_parts(run *run, const cw_stream_options *options, cw_error *error) {
+    cw_world *world = run->world;
+    selector *selector = &world->selector;
+    const uint64_t every = big_capped(&run->every);
+    /* Counting is then most of the work, and the consumer's share is small. */
+    const bool only_counts = world->camera.frame.census && !world->camera.has_spots;
+    for (uint64_t left = big_capped(&run->frames), part = 1; left;) {
+        TRY(selector_plan(selector, run->users.state.total - world->progress.start, (double)every,
+                          error));
+        const bool may_move = selector_may_move(selector);
+        /* A world can move between two frames only if the selector steps it. */
+        if (may_move && part == 1) {
+            const double began = clock_seconds();
+            TRY(step_to_frame(run, &run->every, error) ?: stream_hand_over(world, options, error));
+            part *= clock_seconds() - began < PART_SECONDS ? 2 : 1;
+            left--;
+            continue;
+        }
+        const uint64_t count = may_move ? MIN(part, left) : left;
+        const double began = clock_seconds(), stepped = world->step_seconds;
+        mp_set_u64(&run->remaining, every);
+        world->progress.scale = 1;
+        TRY(stream_from_engine(world, options, &run->remaining, count, error));
+        world->progress =
+            progress_part(&run->users, world->progress.start + (double)(count * every), 0);
+        const double seconds = clock_seconds() - began;
+        selector_note_advance(selector, (double)(count * every),
+                              only_counts ? seconds : world->step_seconds - stepped);
+        part *= seconds < PART_SECONDS ? 2 : 1;
+        left -= count;
+    }
+    return CW_OK;
+}
+
 static cw_status stream(run *run, const cw_stream_options *options, cw_error *error) {
     cw_world *world = run->world;
+    begin_run(run);
     mp_zero(&run->remaining);
     TRY(step_to_frame(run, &run->remaining, error) ?: stream_hand_over(world, options, error));
     if (world->selector.universe->ops->stream) {
-        world->progress.scale = 1;
-        TRY(stream_from_engine(world, options, &run->every, big_capped(&run->frames), error));
-        world->progress.start = (double)(big_capped(&run->generations) - big_capped(&run->rest));
+        TRY(stream_in_parts(run, options, error));
         mp_zero(&run->frames);
     }
     while (!mp_iszero(&run->frames)) {
@@ -131,8 +165,7 @@ cw_status cw_world_stream_frames(cw_world *world, const cw_view *view,
     cw_stream_options_init(&options, sizeof options);
     run run;
     TRY(sized_read(&options, given, error) ?: prepare_run(world, view, &run, error));
-    cw_status status =
-        plan_stream(&run, &options, error) ?: begin_run(&run, error) ?: stream(&run, &options, error);
+    cw_status status = plan_stream(&run, &options, error) ?: stream(&run, &options, error);
     end_run(&run);
     return status;
 }

@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "base/numbers.h"
 #include "base/pool.h"
+#include "base/task.h"
 
 enum {
     ALIGNMENT = 64,
@@ -24,6 +25,18 @@ char *getenv(const char *name) {
 cw_status cpu_choose_isa(cpu_isa *isa, cw_error *error) {
     *isa = CPU_BASELINE;
     return CW_OK;
+}
+
+task *task_start(void work(void *context), void *context) {
+    return NULL;
+}
+
+task_state task_look(const task *task) {
+    return TASK_DONE;
+}
+
+task_state task_end(task *task) {
+    return TASK_DONE;
 }
 
 int64_t cpu_cache_bytes(int level) {

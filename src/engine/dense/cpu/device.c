@@ -23,7 +23,7 @@ double dense_cpu_seconds(const engine_setup *setup, double cells) {
     const double codes = effort_of_codes(setup);
     const double threads = MAX(
         1, MIN(pool_threads_at_once(setup->pool), cells * (1 + codes) / least_cells_per_thread));
-    return cells * (dense_effort(setup, 2, 5) + codes) /
+    return cells * (dense_effort(setup, 2, 5, 2) + codes) /
            (threads * updates_per_thread_second[setup->isa]);
 }
 

@@ -9,6 +9,7 @@
 #include "engine/dense/cuda/plan.h"
 #include "engine/dense/cuda/ring.h"
 #include "engine/dense/cuda/strips.h"
+#include "engine/dense/cuda/tile_kernel.h"
 
 static const int WARP_GENERATIONS_PER_LAUNCH = 1 << 18;
 
@@ -18,18 +19,40 @@ typedef struct cuda_grid {
     gpu_kernel kernel;
     bool fits_a_warp;
     tile_plan plan;
+    tile_upgrade upgrade;
     strips strips; /* in place of `kernel`, if it has one */
     dense_launch launch;
 } cuda_grid;
 
+static bool needs_strips(const engine_setup *setup, const kernel_variant *variant,
+                         const gpu_limits *limits) {
+    return variant->zones.has_other_rules &&
+           (setup->band_rows || !plan_suits_netlist(variant, limits));
+}
+
+static bool fits_a_warp(const dense_grid *grid, const kernel_variant *variant) {
+    return grid->extent.width <= WARP && grid->extent.height <= WARP &&
+           variant_suits_a_warp(variant) && !grid->setup.tile.threads;
+}
+
+/* Before the device is opened, so that the two waits overlap. */
+static cw_status begin_compiling(cuda_grid *grid, const kernel_variant *variant, cw_error *error) {
+    const dense_grid *base = &grid->store.base;
+    if (!base->setup.hurries)
+        return CW_OK;
+    gpu_limits limits;
+    TRY(gpu_get_limits(base->setup.device_index, &limits, error));
+    if (needs_strips(&base->setup, variant, &limits) || fits_a_warp(base, variant))
+        return CW_OK;
+    return tile_kernel_begin(&base->setup, variant, &limits, &grid->plan, &grid->upgrade, error);
+}
+
 static cw_status load_kernel(cuda_grid *grid, const kernel_variant *variant, cw_error *error) {
     const engine_setup *setup = &grid->store.base.setup;
     gpu *gpu = grid->store.gpu;
-    if (variant->zones.has_other_rules &&
-        (setup->band_rows || !plan_suits_netlist(variant, &grid->store.limits)))
+    if (needs_strips(setup, variant, &grid->store.limits))
         return strips_create(&grid->store, variant, &grid->strips, error);
-    grid->fits_a_warp = grid->launch.width <= WARP && grid->launch.height <= WARP &&
-                        variant_suits_a_warp(variant) && !setup->tile.threads;
+    grid->fits_a_warp = fits_a_warp(&grid->store.base, variant);
     char *source;
     cw_status status;
     if (grid->fits_a_warp) {
@@ -37,7 +60,8 @@ static cw_status load_kernel(cuda_grid *grid, const kernel_variant *variant, cw_
         TRY(variant_warp_source(variant, &source, error));
         status = gpu_load_kernel(gpu, source, "step_warp", WARP, 0, &grid->kernel, error);
     } else {
-        grid->plan = plan_tiles(setup, variant, &grid->store.limits);
+        if (!grid->plan.depth)
+            grid->plan = plan_tiles(setup, variant, &grid->store.limits);
         const tile_shape *shape = &grid->plan.shape;
         TRY(variant_tiles_source(variant, shape, &source, error));
         status = gpu_load_kernel(gpu, source, "step_tiles", shape->threads,
@@ -65,7 +89,9 @@ static cw_status upload_tables(cuda_grid *grid, const zones *zones, cw_error *er
 
 static cw_status create(dense_grid *base, cw_error *error) {
     cuda_grid *grid = (cuda_grid *)base;
-    TRY(cuda_store_create(&grid->store, error));
+    kernel_variant variant = {0};
+    cw_status status = variant_make(&base->setup, &variant, error)
+                           ?: begin_compiling(grid, &variant, error) ?: cuda_store_create(&grid->store, error);
     grid->launch = (dense_launch){
         .width = (int)base->extent.width,
         .height = (int)base->extent.height,
@@ -73,9 +99,7 @@ static cw_status create(dense_grid *base, cw_error *error) {
         .wraps = base->setup.topology.kind == TOPOLOGY_TORUS,
         .topology = base->setup.topology,
     };
-    kernel_variant variant = {0};
-    cw_status status = variant_make(&base->setup, &variant, error)
-                           ?: load_kernel(grid, &variant, error) ?: upload_tables(grid, &variant.zones, error);
+    status = status ?: load_kernel(grid, &variant, error) ?: upload_tables(grid, &variant.zones, error);
     variant_free(&variant);
     return status;
 }
@@ -84,6 +108,7 @@ static void destroy(dense_grid *base) {
     cuda_grid *grid = (cuda_grid *)base;
     gpu_release(grid->store.gpu, grid->tables);
     gpu_unload_kernel(grid->store.gpu, &grid->kernel);
+    free(grid->upgrade.source);
     strips_free(&grid->store, &grid->strips);
     cuda_store_free(&grid->store);
 }
@@ -155,6 +180,7 @@ static cw_status advance(dense_grid *base, uint64_t wanted, uint64_t *taken, pro
     } else if (grid->strips.kernel.module) {
         TRY(strips_advance(&grid->store, &grid->strips, &grid->launch, wanted, progress, error));
     } else {
+        tile_kernel_upgrade(grid->store.gpu, &grid->upgrade, &grid->plan, &grid->kernel);
         TRY(advance_tiles(grid, wanted, progress, error));
     }
     *taken = (uint64_t)grid->launch.generations;

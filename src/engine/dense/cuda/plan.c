@@ -31,6 +31,8 @@ static const int REGISTERS_PER_SIGNAL = 4 * GROUP_WORDS; /* past the two of Life
 static const int STATIC_SHARED_BYTES = 16;
 /* A tile's draws cost the same at any size, so with noise a larger one is worth some misses. */
 static const double MOST_GATES_UNROLLED = 1400, MOST_GATES_UNROLLED_NOISY = 2400;
+/* The time to compile grows with them: 0.5 s for Life in 8 rows, and 2 s in 24 that are skewed. */
+static const double MOST_GATES_QUICK = 400;
 /* About 20 Life-like rules, which take some seconds to compile. */
 static const double MOST_GATES_COPIED = 200;
 static const double LEAST_SHARE_WITHIN_A_ZONE = 0.4;
@@ -199,5 +201,16 @@ tile_plan plan_tiles(const engine_setup *setup, const kernel_variant *variant,
         try_widths(&search, plan_shapes[i], true);
     }
     search.best.shape.skips_masks = pays_to_skip_masks(variant, &search.best.shape);
+    return search.best;
+}
+
+tile_plan plan_quick_tiles(const engine_setup *setup, const kernel_variant *variant,
+                           const gpu_limits *limits) {
+    static const tile_shape shapes[] = {SHAPE(8, 384), SHAPE(4, 384), SHAPE(4, 256)};
+    search search = {setup, variant, limits, .least_cycles = INFINITY};
+    const bool is_large = 8 * GROUP_WORDS * gates_per_word(variant) > MOST_GATES_QUICK;
+    for (size_t i = is_large; i < COUNT_OF(shapes) && !search.best.depth; i++)
+        if (suits(variant, &shapes[i]))
+            try_widths(&search, shapes[i], false);
     return search.best;
 }

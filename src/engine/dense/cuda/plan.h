@@ -40,6 +40,11 @@ extern const int plan_shape_count;
 tile_plan plan_tiles(const engine_setup *setup, const kernel_variant *variant,
                      const gpu_limits *limits);
 
+/* A plan whose kernel compiles in a fraction of the time, and serves worlds of every size. Its
+ * depth is 0 if there is none. */
+tile_plan plan_quick_tiles(const engine_setup *setup, const kernel_variant *variant,
+                           const gpu_limits *limits);
+
 /* Whether a rule outside Life's families is quicker in tiles than in strips (strips.h). */
 bool plan_suits_netlist(const kernel_variant *variant, const gpu_limits *limits);
 

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "cells/hash.h"
 #include "engine/dense/cuda/launch.cuh"
+#include "gpu/background.h"
 
 extern const char cells_hash_cuh[], engine_dense_cuda_launch_cuh[], engine_dense_cuda_gates_cuh[],
     rule_seams_cuh[], engine_dense_cuda_query_launch_cuh[], engine_dense_cuda_stats_cu[],
@@ -30,6 +31,27 @@ cw_status query_source(char **finished, cw_error *error) {
                 engine_dense_cuda_query_launch_cuh, engine_dense_cuda_stats_cu,
                 engine_dense_cuda_capture_cu);
     return text_finish(&source, finished, error);
+}
+
+void query_begin_compiling(cuda_store *store) {
+    gpu_limits limits;
+    char *source;
+    if (gpu_get_limits(store->base.setup.device_index, &limits, NULL) != CW_OK ||
+        query_source(&source, NULL) != CW_OK)
+        return;
+    store->compiles_queries = gpu_compile_in_background(&limits, source) == KERNEL_COMPILING;
+    free(source);
+}
+
+bool query_is_compiling(dense_grid *grid) {
+    cuda_store *store = (cuda_store *)grid;
+    char *source;
+    if (!store->compiles_queries || query_source(&source, NULL) != CW_OK)
+        return false;
+    store->compiles_queries =
+        gpu_kernel_state(gpu_limits_of(store->gpu), source) == KERNEL_COMPILING;
+    free(source);
+    return store->compiles_queries;
 }
 
 static cw_status prepare(cuda_store *store, cw_error *error) {

@@ -13,6 +13,10 @@ extern const char *const query_kernel_names[QUERY_KERNELS];
 /* The CUDA text of the kernels. The caller frees it. */
 cw_status query_source(char **source, cw_error *error);
 
+/* For a grid that hurries: starts their compile in the background, and says if that goes on. */
+void query_begin_compiling(cuda_store *store);
+bool query_is_compiling(dense_grid *grid);
+
 /* Both queue their work, and write to device memory that is zeroed. */
 cw_status query_queue_stats(cuda_store *store, gpu_address tally, cw_error *error);
 cw_status query_queue_capture(cuda_store *store, const window *window, gpu_address capture,

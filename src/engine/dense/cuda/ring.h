@@ -17,6 +17,6 @@ cw_status ring_stream(dense_grid *grid, const capture_stream *capture_stream, pr
     .read_rows = cuda_store_read_rows, .write_rows = cuda_store_write_rows,                        \
     .queue = &cuda_store_queue, .move_stored_rows = cuda_store_move_rows,                          \
     .take_stats = query_take_stats, .count_rows = query_count_rows, .hash_rows = query_hash_rows,  \
-    .capture = ring_capture, .stream = ring_stream
+    .capture = ring_capture, .stream = ring_stream, .is_compiling = query_is_compiling
 
 #endif

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/numbers.h"
 #include "engine/dense/cuda/launch.cuh"
+#include "engine/dense/cuda/query.h"
 
 static size_t plane_bytes(const cuda_store *store) {
     return (size_t)store->groups * GROUP_CELLS / 8;
@@ -18,6 +19,8 @@ cw_status cuda_store_create(cuda_store *store, cw_error *error) {
     const dense_grid *base = &store->base;
     store->groups = (int)ceil_div(base->extent.width, GROUP_CELLS);
     store->base.stored_row_words = (int64_t)(row_bytes(store) / sizeof(uint64_t));
+    if (base->setup.hurries)
+        query_begin_compiling(store);
     TRY(gpu_open(base->setup.device_index, &store->gpu, error));
     store->limits = *(base->setup.pretended_gpu ?: gpu_limits_of(store->gpu));
     uint64_t available;

@@ -36,6 +36,7 @@ typedef struct cuda_store {
     gpu_kernel query_kernels[QUERY_KERNELS];
     gpu_address tally, row_sums;
     gpu_staging ring[2];
+    bool compiles_queries; /* in the background, as far as is known */
 
     gpu_mark mark; /* for another grid's work to follow */
     bool only_queues;

@@ -9,6 +9,7 @@
 #include "engine/dense/cuda/launch.cuh"
 #include "engine/dense/cuda/ltl/source.h"
 #include "engine/dense/cuda/ring.h"
+#include "gpu/card.h"
 #include "rule/ltl/from_life.h"
 
 /* Fewer blocks make longer strips, which pays until their warm-up is a small part of them. */
@@ -17,10 +18,9 @@ static const int LEAST_BLOCKS_PER_MULTIPROCESSOR = 2, STRIP_ROWS_PER_WARM_UP_ROW
 static const int LONG_STRIP_ROWS = 64, LONG_STRIP_WARM_UPS = 12;
 
 /* The cost model. A warp that runs alone issues far less often than a full multiprocessor. */
-static const double OPERATIONS_PER_CYCLE = 48, CYCLES_PER_LONE_OPERATION = 3;
+static const double OPERATIONS_PER_CYCLE = 57, CYCLES_PER_LONE_OPERATION = 3;
 static const double CYCLES_PER_LONE_ROW = 400, OPERATIONS_PER_FLIP = 1000;
 static const double SECONDS_PER_LAUNCH = 4e-6;
-static const gpu_limits MODEST_CARD = {.multiprocessors = 40, .clock_hz = 1.7e9};
 
 typedef struct stepper {
     const rule *rule;
@@ -57,6 +57,7 @@ static double seconds_for(const gpu_limits *card, double operations, int warm_up
 }
 
 static double seconds_per_generation(const engine_setup *setup, double cells) {
+    const gpu_limits card = gpu_card_recall(setup->device_index).limits;
     double seconds = 0;
     for (int i = -1; i < setup->region_count; i++) {
         const engine_region *region = i < 0 ? NULL : &setup->regions[i];
@@ -64,8 +65,8 @@ static double seconds_per_generation(const engine_setup *setup, double cells) {
         ltl_plan plan;
         seconds += ltl_plan_make(region ? region->rule : setup->rule, setup->rule, 0, &plan, NULL)
                        ? INFINITY
-                       : seconds_for(&MODEST_CARD, plan.operations, plan.warm_up_rows,
-                                     MIN(area, cells), region ? region->noise : setup->noise);
+                       : seconds_for(&card, plan.operations, plan.warm_up_rows, MIN(area, cells),
+                                     region ? region->noise : setup->noise);
         ltl_plan_free(&plan);
     }
     return seconds;
