@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "base/counts.h"
+#include "help.h"
 
 static bool read_device(const char *text, void *value) {
     const size_t length = strcspn(text, ":");
@@ -41,12 +42,11 @@ void compute_add_options(options *options, compute *compute) {
     static const option_type device = {read_device, "auto, cpu, cuda or cuda:N"};
     static const option_type threads = {read_threads, "a number from 1 to 1024"};
     const option rows[] = {
-        {"device", 0, "DEVICE", &device, compute,
-         "auto (the default: whichever will finish first), cpu, cuda or cuda:N"},
+        {"device", 0, "DEVICE", &device, compute, HELP_DEVICE("whichever will finish first")},
         {"threads", 0, "N", &threads, &compute->threads,
-         "CPU threads (default: as many as help, up to one per core)"},
+         HELP_THREADS("as many as help, up to one per core")},
         {"max-memory", 0, "SIZE", &option_memory, &compute->max_memory,
-         MEMORY_HELP("what is free")},
+         HELP_MEMORY("what is free")},
         {0},
     };
     options_add(options, rows);

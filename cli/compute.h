@@ -14,8 +14,6 @@ typedef struct compute {
     uint64_t max_memory;
 } compute;
 
-#define MEMORY_HELP(usual) "the most memory to take, such as 4G (default: " usual ")"
-
 extern const option_type option_memory; /* uint64_t */
 
 void compute_add_options(options *options, compute *compute);

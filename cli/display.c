@@ -6,6 +6,7 @@
 #include <strings.h>
 
 #include "base/counts.h"
+#include "help.h"
 #include "regions.h"
 #include "render/scheme.h"
 
@@ -64,7 +65,7 @@ void display_add_options(options *options, display_options *display) {
          "the cells to show (default: a bounded world, or what lives on the plane)"},
         {"scale", 0, "N|1/N", &scale, display,
          "N pixels a cell, or 1/N to zoom out by a power of two (default: what fits)"},
-        {"fps", 0, "N", &fps, &display->fps, "frames a second (default: 25)"},
+        {"fps", 0, "N", &fps, &display->fps, HELP_FPS("25")},
         {"palette", 0, "PALETTE", &palette, &display->palette,
          "plain, states, or activity: red is state 1, green changed and blue crowded (default: "
          "the rule's own colours; without any, plain for two states, else states)"},

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "command.h"
+#include "help.h"
 #include "progress_bar.h"
 #include "report.h"
 #include "start.h"
@@ -140,7 +141,7 @@ int info_main(int argc, const char **argv) {
     const option rows[] = {
         {"generations", 'g', "N", &option_count, &info.search.max_generations,
          "the most generations to look through (default: as many as take a few seconds)"},
-        {"json", 0, NULL, &option_flag, &info.json, "print the answer as one JSON object"},
+        {"json", 0, NULL, &option_flag, &info.json, HELP_JSON},
         {0},
     };
     options_add(&options, rows);

@@ -8,6 +8,7 @@
 #include <strings.h>
 
 #include "base/counts.h"
+#include "help.h"
 #include "report.h"
 
 /* popt returns a row's index plus one, or this. */

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "help.h"
 #include "report.h"
 #include "signals.h"
 
@@ -22,8 +23,7 @@ void outputs_add_frame_options(options *options, outputs *outputs) {
         {"stats", 0, "FILE", &option_path, (void *)&outputs->stats,
          "save a CSV row for each frame: generation, population and bbox; - is standard output; "
          "FILE.png is a plot of the population"},
-        {"every", 0, "K", &every, &outputs->every,
-         "generations from one frame to the next (default: 1)"},
+        {"every", 0, "K", &every, &outputs->every, HELP_EVERY("generations")},
         {0},
     };
     options_add(options, rows);

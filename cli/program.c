@@ -17,7 +17,7 @@ static const command commands[] = {
     {"survey", "measure how each of many rules behaves", survey_main},
     {"dataset", "write random worlds, their next frames and labels, or ARC tasks", dataset_main},
     {"ants", "sweep, prove, probe and draw Langton's ants", ants_main},
-    {"devices", "list the processors that cellwarp can compute on", devices_main},
+    {"devices", "list the CPU and the GPUs, as --device names them", devices_main},
     {0},
 };
 

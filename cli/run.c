@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "command.h"
+#include "help.h"
 #include "load_options.h"
 #include "outputs.h"
 #include "progress_bar.h"
@@ -153,7 +154,7 @@ int run_main(int argc, const char **argv) {
         {"until-stable", 0, NULL, &option_flag, &run.until_stable,
          "stop once the pattern repeats, has settled, or is known to be a gun or puffer; -g is "
          "then the cap (default: 1e6)"},
-        {"json", 0, NULL, &option_flag, &json, "print the summary as one JSON object"},
+        {"json", 0, NULL, &option_flag, &json, HELP_JSON},
         {0},
     };
     const option framing_rows[] = {
@@ -169,10 +170,9 @@ int run_main(int argc, const char **argv) {
     };
     const option checkpoint_rows[] = {
         {"checkpoint", 0, "FILE", &option_path, (void *)&run.checkpoint,
-         "keep the run's state, frames and rows here, also on Ctrl-C or SIGTERM; the same command "
-         "goes on from it"},
+         HELP_CHECKPOINT("the run's state, frames and rows")},
         {"checkpoint-every", 0, "SECONDS", &option_seconds, &run.checkpoint_seconds,
-         "time from one checkpoint to the next (default: 300)"},
+         HELP_CHECKPOINT_EVERY},
         {0},
     };
     options_add(&options, rows);

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/numbers.h"
 #include "command.h"
+#include "help.h"
 #include "jobs.h"
 #include "outputs.h"
 #include "progress_bar.h"
@@ -35,24 +36,23 @@ static void add_options(options *options, request *request) {
     const option rows[] = {
         {"rule", 0, "RULE", &option_text, (void *)&search->rule,
          "a 3x3 rule of two states (default: B3/S23)"},
-        {"symmetry", 0, "NAME", &option_text, (void *)&search->symmetry,
-         "of the soups, such as C2_4, D2_+1, D8_1 or 8x32 (default: C1)"},
+        {"symmetry", 0, "NAME", &option_text, (void *)&search->symmetry, HELP_SYMMETRY},
         {"root", 0, "TEXT", &option_text, (void *)&search->root,
          "which soups, as in apgsearch (default: a random one)"},
         {"first", 0, "N", &option_count, &search->first, "the first soup's index (default: 0)"},
         {"count", 0, "N", &option_count, &search->count, "how many soups (default: 1e5)"},
         {"output", 'o', "FILE", &option_path, (void *)&search->output,
-         "the census as CSV, or a shard's part (default: standard output); the count so far is "
-         "kept in FILE.unfinished, and the same command goes on from there"},
-        {"haul", 0, "FILE", &option_path, (void *)&search->haul, "the census as a haul file"},
+         "save the census as CSV, or a part; the count so far waits in FILE.unfinished, and the "
+         "same command goes on from it (default: standard output)"},
+        {"haul", 0, "FILE", &option_path, (void *)&search->haul,
+         "save the census as an apgsearch haul"},
         {"sheet", 0, "FILE.png", &option_path, (void *)&search->sheet,
-         "a picture of the rarest objects"},
+         "save a contact sheet of the rarest objects"},
         {"budget", 0, "WORK", &option_count, &search->budget,
-         "for a soup that may be growing; 2e8 is about a second's (default: 2e8 in Life, else "
-         "6e6)"},
-        {"shard", 0, "I/N", &option_shard, &request->share, "run one of N parts of the soups"},
-        {"join", 0, NULL, &option_flag, &request->joins,
-         "add up the parts that are named, or read one FILE.unfinished"},
+         "the work to spend on a soup that may be growing; 2e8 takes about a second (default: 2e8 "
+         "in Life, else 6e6)"},
+        {"shard", 0, "I/N", &option_shard, &request->share, HELP_SHARD("--join")},
+        {"join", 0, NULL, &option_flag, &request->joins, HELP_JOIN ", or read one FILE.unfinished"},
         {0},
     };
     options_add(options, rows);
@@ -172,7 +172,7 @@ int search_main(int argc, const char **argv) {
     cw_search_options_init(&request.search, sizeof request.search);
     options options = {
         .command = "cellwarp search",
-        .synopsis = "[OPTION...] [--join PART...]",
+        .synopsis = "[--join PART...] [OPTION...]",
         .examples =
             "  cellwarp search --root k_example --count 1e6 -o census.csv --sheet rare.png\n"
             "  cellwarp search --rule HighLife --symmetry D2_+1 --haul haul.txt\n"

@@ -9,6 +9,7 @@
 #include <cellwarp/batch.h>
 
 #include "base/counts.h"
+#include "help.h"
 #include "report.h"
 
 world_opener *start_open_world;
@@ -150,22 +151,21 @@ void start_add_options(options *options, start_options *given) {
         {"rule", 0, "RULE", &option_text, (void *)&start->world.rule,
          "such as B36/S23, HighLife, Life:T64,64, Rule110 or FILE.rule (default: the file's, or "
          "B3/S23)"},
-        {"size", 0, "WxH[xD]", &option_size, &start->world,
-         "a bounded world of this size, or N cells along each axis; none is the unbounded plane "
-         "(default: the file's, or none)"},
-        {"edges", 0, "EDGES", &option_edges, &start->world.edges,
-         "dead (the default), or wrap for a torus"},
+        {"size", 0, "W[xH[xD]]", &option_size, &start->world,
+         "the size of a bounded world; one number is so many cells along each axis, and none is "
+         "the unbounded plane (default: the file's, or none)"},
+        {"edges", 0, "dead|wrap", &option_edges, &start->world.edges,
+         HELP_EDGES("the file's, or dead")},
         {"soup", 0, "DENSITY", &option_fraction, &start->soup.density,
-         "start from random cells, each alive with this chance"},
+         "start from a soup: " HELP_SOUP},
         {"shape", 0, "SHAPE", &shape, &start->soup,
-         "where the soup goes, centred: all (the default), rect:WxH[xD], circle[:R], text:WORDS or "
-         "image:FILE.png"},
+         "where the soup goes, centred: all, rect:WxH[xD], circle[:R], text:WORDS or "
+         "image:FILE.png (default: all)"},
         {"scatter", 0, "N", &copies, &start->soup.scatter,
          "put N small copies of the shape at random places"},
         {"soup-id", 0, "ID", &option_text, (void *)&start->soup_id,
          "start from a search's soup: the root and then the index"},
-        {"symmetry", 0, "NAME", &option_text, (void *)&start->symmetry,
-         "of that soup (default: C1)"},
+        {"symmetry", 0, "NAME", &option_text, (void *)&start->symmetry, HELP_SYMMETRY},
         {"seed", 0, "N", &seed, start, "which soup, places and noise (default: the file's, or 0)"},
         {"noise", 0, "P", &noise, start,
          "the chance that a cell flips after each generation (default: the file's, or 0)"},
@@ -175,8 +175,8 @@ void start_add_options(options *options, start_options *given) {
         {"start-generation", 0, "N", &option_big_count, &given->generation,
          "count from this generation (default: the file's, or 0)"},
         {"engine", 0, "ENGINE", &engine, &start->world.engine,
-         "auto (the default), dense, reference (slow and plain), or in an unbounded world sparse, "
-         "hashlife or streamlife"},
+         "auto, dense, or reference, which is slow and plain; on the plane also sparse, hashlife "
+         "or streamlife (default: auto)"},
         {0},
     };
     options_add(options, rows);

@@ -5,6 +5,7 @@
 
 #include "base/numbers.h"
 #include "command.h"
+#include "help.h"
 #include "jobs.h"
 #include "jobs/stream.h"
 #include "json.h"
@@ -28,27 +29,26 @@ typedef struct request {
 static void add_options(options *options, request *request) {
     cw_survey_options *survey = &request->survey;
     const option rows[] = {
-        {"size", 0, "WxH[xD]", &option_size, &request->size,
-         "of each world; 64 is 64 along each axis (default: 251 in 1D, 64x64, 16x16x16)"},
-        {"edges", 0, "dead|wrap", &option_edges, &survey->edges, "(default: wrap)"},
+        {"size", 0, "W[xH[xD]]", &option_size, &request->size,
+         HELP_SIZE " (default: 251, 64x64 or 16x16x16)"},
+        {"edges", 0, "dead|wrap", &option_edges, &survey->edges, HELP_EDGES("wrap")},
         {"generations", 'g', "N", &option_count, &survey->generations,
-         "to step each soup (default: 256)"},
+         "generations to step each soup (default: 256)"},
         {"window", 0, "N", &option_count, &survey->window,
          "the last generations, in which a period is sought (default: half, up to 64; in 1D, "
          "1024)"},
-        {"soups", 0, "N", &option_count, &survey->soups, "for each rule (default: 4)"},
+        {"soups", 0, "N", &option_count, &survey->soups,
+         "how many soups for each rule (default: 4)"},
         {"soup", 0, "DENSITY", &option_fraction, &survey->density,
-         "of live cells in them (default: all states are equally likely)"},
-        {"seed", 0, "N", &option_count, &survey->seed, "chooses the soups (default: 0)"},
-        {"output", 'o', "FILE", &option_path, (void *)&survey->output,
-         "the rows as CSV, or a shard's part (default: standard output)"},
+         HELP_SOUP " (default: all states are equally likely)"},
+        {"seed", 0, "N", &option_count, &survey->seed, "which soups (default: 0)"},
+        {"output", 'o', "FILE", &option_path, (void *)&survey->output, HELP_CSV("the rows")},
         {"sheet", 0, "FILE.png", &option_path, (void *)&survey->sheet,
-         "a picture of each rule or, of more than 1024, a map"},
-        {"resume", 0, NULL, &option_flag, &request->resumes,
-         "go on after the rows that an interrupted run kept, as any rerun does, but in silence"},
-        {"shard", 0, "I/N", &option_shard, &request->share, "run one of N parts of the rules"},
-        {"join", 0, NULL, &option_flag, &request->joins, "put the parts that are named together"},
-        {"json", 0, NULL, &option_flag, &request->json, "sum the run up as one JSON object"},
+         "save a contact sheet of the rules or, of more than 1024, a map"},
+        {"resume", 0, NULL, &option_flag, &request->resumes, HELP_RESUME},
+        {"shard", 0, "I/N", &option_shard, &request->share, HELP_SHARD("--join")},
+        {"join", 0, NULL, &option_flag, &request->joins, HELP_JOIN},
+        {"json", 0, NULL, &option_flag, &request->json, HELP_JSON},
         {0},
     };
     options_add(options, rows);
@@ -154,7 +154,7 @@ int survey_main(int argc, const char **argv) {
     cw_survey_options_init(&request.survey, sizeof request.survey);
     options options = {.command = "cellwarp survey",
                        .synopsis =
-                           "[OPTION...] lifelike | elementary | RULE | FILE | --join PART...",
+                           "lifelike | elementary | RULE | FILE | --join PART... [OPTION...]",
                        .examples = "  cellwarp survey elementary -o rules.csv --sheet rules.png\n"
                                    "  cellwarp survey lifelike --size 64x64 -g 256 --soups 4 -o "
                                    "rules.csv --sheet map.png\n"

@@ -5,6 +5,7 @@
 #include "base/counts.h"
 #include "command.h"
 #include "display.h"
+#include "help.h"
 #include "record/framing.h"
 #include "report.h"
 #include "signals.h"
@@ -107,20 +108,18 @@ int watch_main(int argc, const char **argv) {
         {"speed", 0, "N|max", &option_speed, &settings->speed,
          "generations a second (default: 30)"},
         {"generations", 'g', "N", &option_big_count, &watch.generations,
-         "pause after so many generations"},
-        {"exit", 0, NULL, &option_flag, &settings->exit_on_arrival,
-         "leave after the generations of -g, in place of pausing"},
-        {"paused", 0, NULL, &option_flag, &settings->paused, "start paused"},
-        {"braille", 0, NULL, &option_flag, &settings->braille,
-         "draw 2x4 dots in a character, in place of 1x2 blocks"},
+         "generations to step, and then pause"},
+        {"exit", 0, NULL, &option_flag, &settings->exit_on_arrival, HELP_EXIT},
+        {"paused", 0, NULL, &option_flag, &settings->paused, HELP_PAUSED},
+        {"braille", 0, NULL, &option_flag, &settings->braille, HELP_BRAILLE},
         {"follow", 0, NULL, &option_flag, &settings->follow,
          "keep the whole pattern in view as it moves and grows"},
-        {"json", 0, NULL, &option_flag, &watch.json, "print the summary as one JSON object"},
+        {"json", 0, NULL, &option_flag, &watch.json, HELP_JSON},
         {0},
     };
     options_add(&options, rows);
     display_add_options(&options, &settings->display);
-    options_reword(&options, "fps", "frames a second (default: 30)");
+    options_reword(&options, "fps", HELP_FPS("30"));
     start_add_options(&options, &watch.given);
 
     int status;

@@ -1,4 +1,5 @@
 #include "command.h"
+#include "help.h"
 
 static const command commands[] = {
     {"sweep", "run every rule of some lengths, or a list of jobs, and report the highways",
@@ -9,9 +10,9 @@ static const command commands[] = {
     {"tally", "count a file of proofs by kind of highway, with a seed for each", ants_tally_main},
     {"probe", "measure how each job's ant spreads, in windows that double in length",
      ants_probe_main},
-    {"join", "put the parts that --shard wrote together", ants_join_main},
+    {"join", HELP_JOIN, ants_join_main},
     {"run", "run one world of ants, into pictures or live in the terminal", ants_run_main},
-    {"sheet", "draw a labelled picture of each row of a result file", ants_sheet_main},
+    {"sheet", "draw a contact sheet, with a picture of each row of a result file", ants_sheet_main},
     {0},
 };
 

@@ -7,6 +7,7 @@
 #include "ants/job_options.h"
 #include "base/counts.h"
 #include "command.h"
+#include "help.h"
 #include "jobs.h"
 #include "report.h"
 
@@ -43,8 +44,8 @@ void batch_add_options(options *options, batch *batch) {
     static const option_type engine = {read_engine, "auto or reference"};
     const option rules[] = {
         {"turns", 0, "LETTERS", &option_text, (void *)&batch->turns,
-         "those that the rules of MIN MAX may have, such as LRNU (default: for words all but N and "
-         "U, for turmites all)"},
+         "the turns that the rules of MIN MAX may have, such as LRNU (default: for words all but N "
+         "and U, for turmites all)"},
         {"states", 0, "N", &positive, &batch->states,
          "MIN MAX are the colours of every turmite with N states"},
         {0},
@@ -52,8 +53,7 @@ void batch_add_options(options *options, batch *batch) {
     const option boards[] = {
         {"bg-seeds", 0, "A..B", &seeds, &batch->rows.jobs.seeds,
          "run each rule on the random boards of these seeds"},
-        {"patch", 0, "R", &option_patch, &batch->rows.jobs.patch,
-         "a seed fills only the cells within R of the origin"},
+        {"patch", 0, "R", &option_patch, &batch->rows.jobs.patch, HELP_PATCH},
         {0},
     };
     const option replicates[] = {
@@ -63,11 +63,10 @@ void batch_add_options(options *options, batch *batch) {
     };
     const option rows[] = {
         {"output", 'o', "FILE", &option_path, (void *)&batch->rows.stream.result.path,
-         "save the CSV here (default: standard output)"},
-        {"resume", 0, NULL, &option_flag, &batch->resume,
-         "go on after the rows that an interrupted run kept, as any rerun does, but in silence"},
+         HELP_CSV("the rows")},
+        {"resume", 0, NULL, &option_flag, &batch->resume, HELP_RESUME},
         {"shard", 0, "I/N", &option_shard, &batch->rows.stream.result.share,
-         "write only part I of N, counted from 0, for 'ants join'"},
+         HELP_SHARD("'ants join'")},
         {"stats", 0, "FILE.json", &option_path, (void *)&batch->stats_path,
          "save how the run went, as JSON: time per phase, steps a second, requeues and peak "
          "memory"},
@@ -78,7 +77,7 @@ void batch_add_options(options *options, batch *batch) {
         {"pool-tiles", 0, "N", &positive, &batch->rows.options.pool_tiles,
          "64x64 tiles for all boards (default: from the free memory)"},
         {"engine", 0, "ENGINE", &engine, &batch->rows.options.reference,
-         "auto (the default), or reference (slow and plain)"},
+         "auto, or reference, which is slow and plain (default: auto)"},
         {0},
     };
     const option guesses[] = {
@@ -100,9 +99,9 @@ void batch_add_options(options *options, batch *batch) {
     }
     options_add(options, rows);
     compute_add_options(options, &batch->compute);
-    options_reword(options, "threads", "CPU threads (default: one per core)");
+    options_reword(options, "threads", HELP_THREADS("one per core"));
     options_reword(options, "max-memory",
-                   batch->kind->memory_help ?: MEMORY_HELP("two fifths of what is free"));
+                   batch->kind->memory_help ?: HELP_MEMORY("two fifths of what is free"));
 }
 
 static int read_steps(batch *batch, const char *max_steps) {
@@ -216,7 +215,7 @@ int ants_sweep_main(int argc, const char **argv) {
             "  echo RRLR | cellwarp ants sweep - - 1e8            jobs from standard input\n"
             "  cellwarp ants sweep - - 1e9 32768 < census.csv     an earlier result's rules "
             "again\n",
-        .memory_help = MEMORY_HELP("four fifths of what is free") "; half is for checking highways",
+        .memory_help = HELP_MEMORY("four fifths of what is free") "; half is for checking highways",
         .max_operands = 4,
         .question = ANT_SWEEP,
         .read_operands = read_operands,
@@ -234,7 +233,7 @@ int ants_prove_main(int argc, const char **argv) {
             "  cellwarp ants prove 2 2 1e6 --bg-seeds 1..9 --patch 20  RL from nine random "
             "patches\n"
             "  cellwarp ants prove - - 1e9 < census.csv                an earlier result's rules\n",
-        .memory_help = MEMORY_HELP("four fifths of what is free") "; half is for the provers",
+        .memory_help = HELP_MEMORY("four fifths of what is free") "; half is for the provers",
         .max_operands = 3,
         .question = ANT_PROVE,
         .read_operands = read_operands,

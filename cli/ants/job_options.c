@@ -25,7 +25,8 @@ const option_type option_patch = {read_patch, "a count from 0 to 2^30"};
 void job_add_lattice_option(options *options, cw_ant_lattice *lattice) {
     const option rows[] = {
         {"lattice", 0, "NAME", &option_lattice, lattice,
-         "square (the default), hex (turns N, R1, R2, U, L2, L1) or triangular (L, R, U)"},
+         "square, hex with the turns N, R1, R2, U, L2 and L1, or triangular with L, R and U "
+         "(default: square)"},
         {0},
     };
     options_add(options, rows);

@@ -6,6 +6,7 @@
 #include "base/numbers.h"
 #include "command.h"
 #include "compute.h"
+#include "help.h"
 #include "outputs.h"
 #include "progress_bar.h"
 #include "report.h"
@@ -74,20 +75,19 @@ static int join(const char *const *paths, size_t count, const request *request) 
 int ants_join_main(int argc, const char **argv) {
     request request = {.output = "-"};
     const option rows[] = {
-        {"output", 'o', "FILE", &option_path, (void *)&request.output,
-         "save the CSV here (default: standard output)"},
+        {"output", 'o', "FILE", &option_path, (void *)&request.output, HELP_CSV("the rows")},
         {"heuristic", 0, NULL, &option_flag, &request.heuristic,
          "leave the highways in parts of version 1 unchecked"},
         {0},
     };
     options options = {.command = COMMAND,
-                       .synopsis = "PART... [-o FILE]",
+                       .synopsis = "PART... [OPTION...]",
                        .examples = examples,
                        .max_operands = SHARE_MAX_PARTS};
     options_add(&options, rows);
     compute_add_options(&options, &request.compute);
-    options_reword(&options, "threads", "CPU threads, for those checks (default: one per core)");
-    options_reword(&options, "max-memory", MEMORY_HELP("what is free"));
+    options_reword(&options, "threads", HELP_THREADS("one per core"));
+    options_reword(&options, "max-memory", HELP_MEMORY("what is free"));
     int status;
     if (options_parse(&options, argc, argv, &status))
         status = check_request(options.operands, (size_t)options.operand_count, &request)

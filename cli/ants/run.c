@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/numbers.h"
 #include "command.h"
+#include "help.h"
 #include "json.h"
 #include "report.h"
 #include "signals.h"
@@ -223,10 +224,12 @@ static void reword_for_ants(options *options) {
     options_reword(options, "stats",
                    "save a CSV row for each frame: generation (the step), population and bbox; - "
                    "is standard output");
-    options_reword(options, "every", "steps from one frame to the next (default: 1)");
+    options_reword(options, "every", HELP_EVERY("steps"));
     options_reword(options, "view", "the cells to show (default: the bbox at the end)");
-    options_reword(options, "fps", "frames a second (default: 25 in a file, 30 live)");
-    options_reword(options, "palette", "states (the default), a shade for each colour, or plain");
+    options_reword(options, "fps", HELP_FPS("25 in a file, 30 live"));
+    options_reword(options, "palette",
+                   "plain, or states: a shade for each colour (default: states)");
+    options_reword(options, "counter", "write the step below each picture");
     options_reword(options, "slice", "not for ants, whose board has no layers");
 }
 
@@ -245,20 +248,18 @@ int ants_run_main(int argc, const char **argv) {
         {"last-visits", 0, "FILE", &option_path, (void *)&run.walk.last_visits,
          "save the step of each cell's last visit, as .png or .npy"},
         {"checkpoint", 0, "FILE", &option_path, (void *)&run.walk.checkpoint.path,
-         "keep the board here, also on Ctrl-C or SIGTERM; the same command goes on from it"},
+         HELP_CHECKPOINT("the board")},
         {"checkpoint-every", 0, "SECONDS", &option_seconds, &run.walk.checkpoint.seconds,
-         "time from one checkpoint to the next (default: 300)"},
+         HELP_CHECKPOINT_EVERY},
         {"walk", 0, NULL, &option_flag, &run.walk.never_leaps,
          "take every step, and never leap along a highway"},
-        {"json", 0, NULL, &option_flag, &run.json, "print the summary as one JSON object"},
+        {"json", 0, NULL, &option_flag, &run.json, HELP_JSON},
         {"watch", 0, NULL, &option_flag, &run.watch, "show the run live, and pause at its end"},
         {"speed", 0, "N|max", &option_speed, &run.viewer.speed,
-         "steps a second to watch (default: all of them in 20 seconds)"},
-        {"exit", 0, NULL, &option_flag, &run.viewer.exit_on_arrival,
-         "leave at the end, in place of pausing"},
-        {"paused", 0, NULL, &option_flag, &run.viewer.paused, "start paused"},
-        {"braille", 0, NULL, &option_flag, &run.viewer.braille,
-         "draw 2x4 dots in a character, in place of 1x2 blocks"},
+         "steps a second (default: all of them in 20 seconds)"},
+        {"exit", 0, NULL, &option_flag, &run.viewer.exit_on_arrival, HELP_EXIT},
+        {"paused", 0, NULL, &option_flag, &run.viewer.paused, HELP_PAUSED},
+        {"braille", 0, NULL, &option_flag, &run.viewer.braille, HELP_BRAILLE},
         {0},
     };
     options_add(&options, rows);

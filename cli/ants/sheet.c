@@ -11,6 +11,7 @@
 #include "base/file.h"
 #include "base/numbers.h"
 #include "command.h"
+#include "help.h"
 #include "outputs.h"
 #include "progress_bar.h"
 #include "report.h"
@@ -106,7 +107,7 @@ int ants_sheet_main(int argc, const char **argv) {
                        .max_operands = 1};
     const option rows[] = {
         {"output", 'o', "FILE.png", &option_path, (void *)&request.output,
-         "save the sheet, of at most 1024 pictures"},
+         "save the contact sheet, of at most 1024 pictures"},
         {"only", 0, "OUTCOME", &option_text, (void *)&request.choice.outcome,
          "only the rows that say highway, cycle, unresolved, escaped, budget or out_of_memory"},
         {"rows", 0, "A..B", &range, &request.choice, "only these of the rows, counted from 1"},
@@ -120,8 +121,7 @@ int ants_sheet_main(int argc, const char **argv) {
     };
     options_add(&options, rows);
     job_add_lattice_option(&options, &request.choice.lattice);
-    options_reword(&options, "lattice",
-                   "for rows that name none: square (the default), hex or triangular");
+    options_reword(&options, "lattice", HELP_ROWS_LATTICE);
     job_add_noise_options(&options, &request.sheet.turn_noise, &request.sheet.noise_seed);
     ant_start_add_compute_options(&options, &request.compute);
 

@@ -12,6 +12,7 @@
 #include "base/numbers.h"
 #include "command.h"
 #include "compute.h"
+#include "help.h"
 #include "outputs.h"
 #include "progress_bar.h"
 #include "report.h"
@@ -135,17 +136,16 @@ int ants_tally_main(int argc, const char **argv) {
                        .examples = examples,
                        .max_operands = 1};
     const option rows[] = {
-        {"output", 'o', "FILE", &option_path, (void *)&request.output,
-         "save the CSV here (default: standard output)"},
+        {"output", 'o', "FILE", &option_path, (void *)&request.output, HELP_CSV("the rows")},
         {0},
     };
     options_add(&options, rows);
     job_add_lattice_option(&options, &request.lattice);
-    options_reword(&options, "lattice", "of the rows that name none (default: square)");
+    options_reword(&options, "lattice", HELP_ROWS_LATTICE);
     compute_add_options(&options, &request.compute);
-    options_reword(&options, "device", "auto or cpu; a tally needs no GPU");
-    options_reword(&options, "threads", "CPU threads (default: one per core)");
-    options_reword(&options, "max-memory", MEMORY_HELP("two fifths of what is free"));
+    options_reword(&options, "device", HELP_CPU_ONLY);
+    options_reword(&options, "threads", HELP_THREADS("one per core"));
+    options_reword(&options, "max-memory", HELP_MEMORY("two fifths of what is free"));
     int status;
     if (options_parse(&options, argc, argv, &status))
         status = check_request(&options, &request) ?: job_file_open(options.operands[0], &request.file)

@@ -7,6 +7,7 @@
 #include "ants/proof_file.h"
 #include "command.h"
 #include "compute.h"
+#include "help.h"
 #include "options.h"
 #include "progress_bar.h"
 #include "report.h"
@@ -82,11 +83,11 @@ int ants_verify_main(int argc, const char **argv) {
                        .max_operands = 1};
     const option rows[] = {
         {"max-memory", 0, "SIZE", &option_memory, &verifier.options.max_memory,
-         MEMORY_HELP("two fifths of what is free")},
+         HELP_MEMORY("two fifths of what is free")},
         {0},
     };
     job_add_lattice_option(&options, &verifier.lattice);
-    options_reword(&options, "lattice", "of the rows that name none (default: square)");
+    options_reword(&options, "lattice", HELP_ROWS_LATTICE);
     options_add(&options, rows);
     int status;
     if (options_parse(&options, argc, argv, &status))

@@ -9,6 +9,7 @@
 #include "dataset/manifest_file.h"
 #include "dataset/plan.h"
 #include "dataset/random_rules.h"
+#include "help.h"
 #include "jobs.h"
 #include "progress_bar.h"
 #include "report.h"
@@ -232,12 +233,10 @@ static int parse_and_perform(request *request, int argc, const char **argv) {
     cw_dataset_options *dataset = &request->dataset;
     const option parameters[] = {
         {"count", 0, "N", &positive, &dataset->count, "how many samples, or ARC tasks"},
-        {"size", 0, "W[xH[xD]]", &option_size, &request->size,
-         "the size of each world; 64 is 64 along each axis that the rule has"},
-        {"frames", 0, "COUNT", &positive, &dataset->frames,
+        {"size", 0, "W[xH[xD]]", &option_size, &request->size, HELP_SIZE},
+        {"frames", 0, "N", &positive, &dataset->frames,
          "how many frames a sample has, the start included (default: 2)"},
-        {"every", 0, "K", &positive, &dataset->every,
-         "generations from one frame to the next (default: 1)"},
+        {"every", 0, "K", &positive, &dataset->every, HELP_EVERY("generations")},
         {"burn-in", 0, "N", &option_count, &dataset->burn_in,
          "generations from the soup to frame 0 (default: 0)"},
         {"measures", 0, NULL, &option_flag, &dataset->measures,
@@ -248,8 +247,8 @@ static int parse_and_perform(request *request, int argc, const char **argv) {
         {"rules-from", 0, "FILE", &option_path, (void *)&request->rules_from,
          "take the rules from a survey's rows, or from a file with one on each line"},
         {"random-rules", 0, "[FAMILY]", &family, dataset,
-         "a random rule for each sample: life (the default), isotropic, generations, table, 1d or "
-         "1d-totalistic; add ,B0 or ,K4 for the states or ,R2 for a 1D range"},
+         "a random rule for each sample: life, isotropic, generations, table, 1d or 1d-totalistic; "
+         "add ,B0 or ,K4 for the states or ,R2 for a 1D range (alone: life)"},
         {"filter", 0, NULL, &option_flag, &dataset->filter,
          "only random rules that neither die nor freeze"},
         {"split", 0, "[NAME=SHARE,...]", &split, request,
@@ -257,35 +256,33 @@ static int parse_and_perform(request *request, int argc, const char **argv) {
         {"part", 0, "NAME", &option_text, (void *)&dataset->part,
          "only this part of --split: its rules, on soups of its own"},
         {"soup", 0, "DENSITY|A..B", &soup, dataset,
-         "the chance that a cell starts alive, or a range to draw it from (default: 0.5)"},
-        {"edges", 0, "EDGES", &option_edges, &dataset->edges,
-         "dead (the default), or wrap for a torus"},
+         HELP_SOUP ", or a range to draw it from (default: 0.5)"},
+        {"edges", 0, "dead|wrap", &option_edges, &dataset->edges, HELP_EDGES("dead")},
         {"seed", 0, "N", &option_count, &dataset->seed, "which samples (default: 0)"},
         {"format", 0, "FORMAT", &format, &dataset->format,
-         "npy (the default), tar for WebDataset and Hugging Face, or arc"},
+         "npy, tar for WebDataset and Hugging Face, or arc (default: npy)"},
         {"packed", 0, NULL, &option_flag, &dataset->packed, "eight cells to a byte"},
         {"shard-size", 0, "N", &positive, &dataset->shard_size,
          "samples in a file, with or without --shard (default: 64 MiB of them)"},
         {"pairs", 0, "N", &positive, &dataset->pairs, "training pairs in an ARC task (default: 3)"},
     };
     const option rows[] = {
-        {"output", 'o', "DIR", &option_path, (void *)&request->output, "the dataset's folder"},
+        {"output", 'o', "DIR", &option_path, (void *)&request->output,
+         "save the dataset in this folder"},
         {"overwrite", 0, NULL, &option_flag, &dataset->overwrite,
          "replace the dataset in DIR; other files stay"},
         {"from", 0, "MANIFEST", &option_path, (void *)&request->plan.from,
          "make the dataset of this manifest again"},
         {"resume", 0, NULL, &option_flag, &request->plan.resume,
          "go on with the dataset in DIR; if it is finished, only verify it"},
-        {"shard", 0, "I/N", &option_shard, &request->plan.share,
-         "write only part I of N, counted from 0, for --join"},
-        {"join", 0, NULL, &option_flag, &request->join,
-         "put the parts that --shard wrote, whose folders follow, together in DIR"},
+        {"shard", 0, "I/N", &option_shard, &request->plan.share, HELP_SHARD("--join")},
+        {"join", 0, NULL, &option_flag, &request->join, HELP_JOIN " in DIR; their folders follow"},
         {"verify", 0, "DIR", &option_path, (void *)&request->verify,
          "compare a dataset's files with its checksums"},
         {0},
     };
     options options = {.command = "cellwarp dataset",
-                       .synopsis = "-o DIR --count N --size WxH [OPTION...]",
+                       .synopsis = "-o DIR --count N --size W[xH[xD]] [OPTION...]",
                        .examples = examples,
                        .max_operands = SHARE_MAX_PARTS};
     options_add(&options, rows);
@@ -302,7 +299,7 @@ static int parse_and_perform(request *request, int argc, const char **argv) {
     }
     start_add_rule_path(&options, &request->rule_path);
     compute_add_options(&options, &request->compute);
-    options_reword(&options, "device", "auto (the default: here the CPU), cpu, cuda or cuda:N");
+    options_reword(&options, "device", HELP_DEVICE("the CPU here"));
 
     int status;
     if (options_parse(&options, argc, argv, &status)) {

@@ -170,7 +170,7 @@ class World:
     ) -> World:
         """Reads a pattern file of any format, or a checkpoint. What is given overrides the file.
 
-        If no file has that name, it may be a known pattern's name, an apgcode, or RLE itself.
+        If no file has that name, it may be a well-known pattern's name, an apgcode, or RLE itself.
         """
         return cls.__new__(cls)._open(c.cw_world_load, _path(path), _world_options(rule, options))
 

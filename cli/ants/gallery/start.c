@@ -6,6 +6,7 @@
 #include "ants/files/settings.h"
 #include "ants/job_options.h"
 #include "base/error.h"
+#include "help.h"
 #include "regions.h"
 #include "report.h"
 
@@ -53,8 +54,8 @@ static bool read_board_seed(const char *text, void *value) {
 
 void ant_start_add_compute_options(options *options, compute *compute) {
     compute_add_options(options, compute);
-    options_reword(options, "device", "auto (the default) or cpu: ants are drawn on the CPU");
-    options_reword(options, "max-memory", MEMORY_HELP("three quarters of what is free"));
+    options_reword(options, "device", HELP_CPU_ONLY);
+    options_reword(options, "max-memory", HELP_MEMORY("three quarters of what is free"));
 }
 
 void ant_start_add_options(options *options, ant_start *start) {
@@ -68,8 +69,7 @@ void ant_start_add_options(options *options, ant_start *start) {
          "an ant, heading N, E, S or W, or on other lattices also NE, SE, SW or NW; repeatable, "
          "and they move in this order (default: 0,0,N)"},
         {"bg-seed", 0, "N", &seed, &start->job, "start on the random board of this seed"},
-        {"patch", 0, "R", &option_patch, &start->job.patch,
-         "a seed fills only the cells within R of the origin"},
+        {"patch", 0, "R", &option_patch, &start->job.patch, HELP_PATCH},
         {0},
     };
     options_add(options, rows);
