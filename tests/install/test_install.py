@@ -1,6 +1,5 @@
 """The wheel and an install from git, as a user meets them."""
 
-import json
 import os
 import re
 import shutil
@@ -10,10 +9,10 @@ import zipfile
 
 import pytest
 from environment import PATIENCE, ROOT, Environment, clean_variables, output_of
+from main_jobs import check_main_jobs
 from manual import MANUAL, scripts_of, scripts_tested_by
 
 BUNDLED = ["libcgif", "libjansson", "libmd", "libpng", "libpopt", "libtommath", "libxxhash"]
-GUN = ROOT / "examples/gosper-gun.rle"
 
 STEP = """
 import importlib.metadata, sys, cellwarp, numpy
@@ -22,6 +21,15 @@ blinker = numpy.zeros((1, 5, 5), numpy.uint8)
 blinker[0, 2, 1:4] = 1
 assert (cellwarp.step(blinker, "B3/S23", 1) == blinker.transpose(0, 2, 1)).all()
 print("cellwarp", importlib.metadata.version("cellwarp"))
+"""
+
+
+TABLE_AND_SEARCH = """
+import cellwarp, numpy
+cycle = cellwarp.Rule.from_function(lambda cell, around: (cell + 1) % 3, 3, "vonNeumann")
+assert cellwarp.step(numpy.array([[0, 1, 2]]), cycle).tolist() == [[1, 2, 0]]
+kinds = cellwarp.search(root="k_example", first=500, count=10).kinds.values()
+assert [kind.soups for kind in kinds if kind.name == "pulsar"] == [(505,)]
 """
 
 
@@ -47,9 +55,10 @@ def follow_the_manual(wanted, home, wheel, repository):
 @pytest.mark.parametrize("source", [".whl", "git+file"])
 def test_the_manuals_lines_give_a_package_that_steps_and_runs(source, wheel, repository, tmp_path):
     environment = follow_the_manual(source, tmp_path, wheel, repository)
-    for program in (["cellwarp"], ["python", "-m", "cellwarp"]):
-        summary = environment.run(*program, "run", GUN, "-g", "30", "--json")
-        assert json.loads(summary)["population"] == 41
+    programs = environment.folder / "bin"
+    for program in ([programs / "cellwarp"], [programs / "python", "-m", "cellwarp"]):
+        check_main_jobs(program, tmp_path)
+    environment.python(TABLE_AND_SEARCH)
     assert environment.python(STEP) == environment.run("cellwarp", "--version")
 
 

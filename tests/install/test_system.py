@@ -1,6 +1,5 @@
 """`make demo`, `make install` and the .deb, built from a clone and used outside it."""
 
-import json
 import os
 import shlex
 import shutil
@@ -10,6 +9,7 @@ import warnings
 import abi
 import pytest
 from environment import ROOT, output_of
+from main_jobs import check_main_jobs
 
 PROGRAM = """
 #include <cellwarp/cellwarp.h>
@@ -20,7 +20,7 @@ int main(void) { return printf("cellwarp %s\\n", cw_version()) < 0; }
 PROJECT = """
 cmake_minimum_required(VERSION 3.18)
 project(user C CXX)
-find_package(cellwarp 0.1 REQUIRED)
+find_package(cellwarp 0.1 REQUIRED)  # a project for the first release takes later ones
 foreach(language c cpp)
   foreach(library cellwarp static)
     add_executable(${language}_${library} main.${language})
@@ -52,10 +52,13 @@ def test_the_demo_ran_its_pattern(built):
     assert "Gen=900" in (built / "moved/build/gun.rle").read_text()
 
 
-def test_runs_a_pattern(prefix):
-    gun = prefix / "share/doc/cellwarp/examples/gosper-gun.rle"
-    summary = output_of(prefix / "bin/cellwarp", "run", gun, "-g", "30", "--json")
-    assert json.loads(summary)["population"] == 41
+def test_runs_a_pattern_a_table_and_a_search(prefix, tmp_path):
+    check_main_jobs([prefix / "bin/cellwarp"], tmp_path)
+
+
+def test_holds_the_manual_and_its_examples(prefix):
+    for name in "README.md", "CHANGELOG.md", "docs/install.md", "examples/gosper-gun.rle":
+        assert (prefix / "share/doc/cellwarp" / name).is_file()
 
 
 def test_programs_build_and_run(prefix, tmp_path):
