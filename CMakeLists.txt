@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(cellwarp VERSION 0.1.0 LANGUAGES C)
+project(cellwarp VERSION 0.2.0 LANGUAGES C)
 
 option(CELLWARP_SANITIZE "Build with ASan and UBSan" OFF)
 option(CELLWARP_THREAD_SANITIZE "Build with ThreadSanitizer" OFF)

@@ -5,7 +5,7 @@ set(staged ${PROJECT_BINARY_DIR}/packaging)
 
 install(TARGETS cellwarp_shared cellwarp_static)
 install(DIRECTORY include/cellwarp TYPE INCLUDE)
-install(FILES LICENSE README.md CONTRIBUTING.md TYPE DOC)
+install(FILES LICENSE README.md CHANGELOG.md CONTRIBUTING.md TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 install(FILES packaging/BUNDLED.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/packaging)
 install(DIRECTORY docs examples TYPE DOC)

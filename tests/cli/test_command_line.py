@@ -6,6 +6,7 @@ import re
 import resource
 import shlex
 import subprocess
+from collections import defaultdict
 from pathlib import Path
 
 import pytest
@@ -16,7 +17,9 @@ NO_GPU = {**os.environ, "CUDA_VISIBLE_DEVICES": ""}
 
 
 def test_version():
-    assert re.fullmatch(r"cellwarp \d+\.\d+\.\d+\n", cellwarp("--version").stdout)
+    release = re.search(r"^## (\d+\.\d+\.\d+)$", (ROOT / "CHANGELOG.md").read_text(), re.M)[1]
+    assert cellwarp("--version").stdout == f"cellwarp {release}\n"
+    assert f'\nversion = "{release}"\n' in (ROOT / "pyproject.toml").read_text()
 
 
 @pytest.mark.parametrize("arguments", ["-h", "--help", "run -h", "help run", "devices --help"])
@@ -34,6 +37,30 @@ def test_the_examples_in_the_help_run():
         shortened = re.sub(r"-g \S+", "-g 3", example).replace("cellwarp", shlex.quote(PROGRAM))
         done = subprocess.run(shortened, shell=True, capture_output=True, timeout=PATIENCE)
         assert done.returncode == 0, done.stderr
+
+
+def options_of(*words):
+    """The command, name, placeholder and help of each option, from this command down."""
+    text = cellwarp(*words, "--help").stdout.partition("Usage:")[2]
+    if " COMMAND " in text:
+        for name in re.findall(r"^  ([a-z]+)  ", text, re.M):
+            yield from options_of(*words, name)
+    for row in re.findall(r"^(?:  -., |      )--([\w-]+)=?(\S*)(.*(?:\n {7}.*)*)", text, re.M):
+        yield " ".join(words), *row[:2], " ".join(row[2].split())
+
+
+def test_commands_describe_an_option_in_the_same_words():
+    rows = list(options_of())
+    assert {"run", "survey", "ants tally"} <= {row[0] for row in rows}
+    assert [row for row in rows if "the default" in row[3]] == []
+    placeholders, texts = defaultdict(set), defaultdict(set)
+    for _, name, placeholder, text in rows:
+        placeholders[name].add(placeholder)
+        texts[name].add(re.split(r" \(default:|, for ", text)[0])
+    differ = {name for name, found in placeholders.items() if len(found) > 1}
+    assert differ == {"output", "frames", "stats", "slice", "soup"}  # they take other things
+    for name in "edges", "symmetry", "shard", "max-memory", "rule-path", "patch", "fps", "exit":
+        assert len(texts[name]) == 1, texts[name]
 
 
 def test_no_command_shows_the_help_as_an_error():
