@@ -13,10 +13,16 @@ Image = pytest.importorskip("PIL.Image")
 ImageSequence = pytest.importorskip("PIL.ImageSequence")
 
 FOLDER = ROOT / "docs/images"
-PAGES = ("README.md", "docs/pictures.md", "docs/ant-pictures.md", "docs/larger-than-life.md")
+PAGES = (
+    "README.md",
+    "docs/pictures.md",
+    "docs/gallery.md",
+    "docs/ant-pictures.md",
+    "docs/larger-than-life.md",
+)
 TEXT = "".join((ROOT / page).read_text() for page in PAGES)
-SCREENSHOTS = {"studio.png"}
-SHOWN = sorted(FOLDER / name for name in {*re.findall(r"images/([\w.-]+)", TEXT)} - SCREENSHOTS)
+NOT_REMADE = {"studio.png", "rare-finds.png"}  # a screenshot, and a long search on a GPU
+SHOWN = sorted(FOLDER / name for name in {*re.findall(r"images/([\w.-]+)", TEXT)} - NOT_REMADE)
 
 
 def pixels(path):

@@ -137,7 +137,7 @@ def philox(counter, key):
 
 
 def documented_flips(chance, seed, generation, reach, z):
-    """The noise of docs/worlds.md, for x and y from -reach to reach - 1."""
+    """The noise of docs/soups.md, for x and y from -reach to reach - 1."""
     per_cell = -math.log1p(-chance)
     area = max(2**n for n in range(15) if n == 0 or per_cell * 2**n <= 4)
     mean = per_cell * area

@@ -13,6 +13,8 @@ PAGES = "".join(
     for name in (
         "python.md",
         "training.md",
+        "search.md",
+        "survey.md",
         "one-dimension.md",
         "own-rules.md",
         "random-rules.md",
