@@ -1,4 +1,4 @@
-/* Langton's ants, many at once. docs/ants.md defines every result exactly.
+/* Langton's ants, many at once. docs/ant-sweep.md defines every result exactly.
  *
  * A rule is a word of 1 to 128 letters L, R, N (straight on) and U (turn back), in either case. On
  * colour c the ant turns as letter c says, paints the cell (c + 1) mod n, and moves on. Or it is a

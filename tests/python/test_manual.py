@@ -18,6 +18,7 @@ PAGES = "".join(
         "one-dimension.md",
         "own-rules.md",
         "random-rules.md",
+        "ants.md",
         "ant-boards.md",
         "ant-tally.md",
     )
