@@ -19,7 +19,7 @@ typedef struct streamlife {
     engine_ops ops;
     /* The rest is for choosing between the two. */
     double seconds, lost_seconds, last_lost_seconds;
-    double seconds_per_generation; /* in the last step */
+    double pace, earlier_pace; /* seconds a generation, in HashLife's last two long steps */
     bool has_streams;
 } streamlife;
 
@@ -43,7 +43,13 @@ static cw_status advance(universe *universe, const mp_int *wanted, mp_int *taken
                : hashlife_ops.advance(universe, wanted, taken, progress, error);
 }
 
-/* The seconds that StreamLife may take for a step that should take HashLife so long; 0 for none. */
+/* The seconds that HashLife should need for a step, if it goes on speeding up as it has. */
+static double expected_seconds(const streamlife *self, int exponent) {
+    const double trend = self->pace < self->earlier_pace ? self->pace / self->earlier_pace : 1;
+    return ldexp(self->pace * trend, exponent);
+}
+
+/* 0 for no trial. */
 static double trial_budget(const streamlife *self, double expected) {
     const double share = self->has_streams ? SHARE_WITH_STREAMS : SHARE;
     const double foreseen = self->seconds + MIN(expected, 4 * self->seconds);
@@ -51,48 +57,55 @@ static double trial_budget(const streamlife *self, double expected) {
     return budget >= MAX(LEAST_TRIAL_SECONDS, 2 * self->last_lost_seconds) ? budget : 0;
 }
 
-/* A trial is a step with a deadline, so it needs no copy. HashLife takes any step that fails. */
-static cw_status race(streamlife *self, const mp_int *wanted, mp_int *taken, progress *whole,
-                      cw_error *error) {
-    universe *universe = &self->base.base;
-    const bool is_trial = universe->id != CW_ENGINE_STREAMLIFE;
-    while (has_layers(&self->base, wanted, LEAST_TRIED_EXPONENT)) {
-        const double start = clock_seconds(),
-                     expected = ldexp(self->seconds_per_generation, mp_cnt_lsb(wanted));
-        const double budget = trial_budget(self, expected);
-        if (is_trial && budget == 0)
-            break;
-        progress part = progress_part(whole, 0, 0);
-        part.deadline = is_trial ? start + budget : 0;
-        pair_counts pairs = {0};
-        const cw_status status = step_in_layers(&self->base, wanted, taken, &pairs, &part, error);
-        if (part.was_cancelled)
-            return status;
-        /* Where all was remembered, there is nothing to judge by. */
-        if (pairs.all * LEAST_PASSING >= 1)
-            self->has_streams = pairs.passing >= pairs.all * LEAST_PASSING;
-        universe->id =
-            status == CW_OK && self->has_streams ? CW_ENGINE_STREAMLIFE : CW_ENGINE_HASHLIFE;
-        if (universe->id == CW_ENGINE_HASHLIFE) {
-            self->last_lost_seconds = clock_seconds() - start;
-            self->lost_seconds += self->last_lost_seconds;
-        }
-        if (status == CW_OK)
-            return CW_OK;
-        if (!is_trial || status != CW_CANCELLED)
-            break;
+/* A trial is a step with a deadline, so it needs no copy. If the step fails, or is not tried,
+ * `has_stepped` stays false. Only the caller's cancelling is an error. */
+static cw_status try_layers(streamlife *self, const mp_int *wanted, mp_int *taken, progress *whole,
+                            bool *has_stepped, cw_error *error) {
+    cw_engine *id = &self->base.base.id;
+    const double start = clock_seconds(), expected = expected_seconds(self, mp_cnt_lsb(wanted));
+    const double budget = *id == CW_ENGINE_STREAMLIFE ? INFINITY : trial_budget(self, expected);
+    if (budget == 0)
+        return CW_OK;
+    progress part = progress_part(whole, 0, 0);
+    part.deadline = start + budget;
+    pair_counts pairs = {0};
+    const cw_status status = step_in_layers(&self->base, wanted, taken, &pairs, &part, error);
+    if (part.was_cancelled)
+        return status;
+    *has_stepped = status == CW_OK;
+    const double seconds = clock_seconds() - start;
+    /* Where nearly all was remembered, there is nothing to judge by. */
+    if (pairs.all * LEAST_PASSING >= 1)
+        self->has_streams = pairs.passing >= pairs.all * LEAST_PASSING;
+    const bool has_won =
+        *has_stepped && self->has_streams && seconds < ldexp(self->pace, mp_cnt_lsb(wanted));
+    *id = has_won ? CW_ENGINE_STREAMLIFE : CW_ENGINE_HASHLIFE;
+    if (has_won) {
+        self->seconds += seconds;
+    } else {
+        self->lost_seconds += seconds;
+        self->last_lost_seconds = MIN(seconds, budget);
     }
-    return hashlife_ops.advance(universe, wanted, taken, whole, error);
+    return CW_OK;
 }
 
 static cw_status advance_with_either(universe *universe, const mp_int *wanted, mp_int *taken,
                                      progress *progress, cw_error *error) {
     streamlife *self = (streamlife *)universe;
-    const double start = clock_seconds(), lost_before = self->lost_seconds;
-    TRY(race(self, wanted, taken, progress, error));
-    const double seconds = MAX(clock_seconds() - start - (self->lost_seconds - lost_before), 0);
+    const bool is_long = has_layers(&self->base, wanted, LEAST_TRIED_EXPONENT);
+    bool has_stepped = false;
+    if (is_long)
+        TRY(try_layers(self, wanted, taken, progress, &has_stepped, error));
+    if (has_stepped)
+        return CW_OK;
+    const double start = clock_seconds();
+    TRY(hashlife_ops.advance(universe, wanted, taken, progress, error));
+    const double seconds = clock_seconds() - start;
     self->seconds += seconds;
-    self->seconds_per_generation = seconds / big_roughly(taken);
+    if (is_long) {
+        self->earlier_pace = self->pace;
+        self->pace = seconds / big_roughly(taken);
+    }
     return CW_OK;
 }
 

@@ -9,7 +9,7 @@ enum {
     FORWARD,
     BACK,
     FORWARD_HEADINGS = 0x55,
-    LEAST_MOVED_LEVEL = 7, /* a smaller pair is stepped sooner than it is proved to be clear */
+    LEAST_MOVED_LEVEL = 8, /* a smaller pair is stepped sooner than it is proved to be clear */
     LONG_STREAM_LEVEL = 9,
     CAP_PER_MEMO = 128 << 10, /* in bytes; a batch keeps its squares from collection */
 };
