@@ -96,8 +96,7 @@ static void two_ships_meet_on_every_near_lane_and_phase(void **state) {
 static void put_scene(twins *twins, dice *dice, int most_ships) {
     const ship *ship = roll(dice, 0, 2) ? &GLIDER : &LWSS;
     for (int stream = (int)roll(dice, 2, 4); stream--;) {
-        /* Lanes wrap round after 192 rows, or 384 half diagonals. */
-        const int lane = (int)(roll(dice, -20, 20) + 192 * roll(dice, 0, 2) * roll(dice, 0, 1));
+        const int lane = (int)roll(dice, -30, 30);
         put_stream(twins, dice, ship, stream % 2 ? 1 : -1, lane, (int)roll(dice, 1, most_ships));
         step_both(twins, roll(dice, 0, 3));
     }
@@ -163,6 +162,23 @@ static void work_grows_with_the_sum_of_the_streams_not_their_product(void **stat
         }
 }
 
+/* More lanes than a square's traffic can list, of which one pair may be too close. */
+static void interleaved_lanes_are_told_apart(void **state) {
+    (void)state;
+    for (int i = 0; i < case_count(8); i++) {
+        dice dice = {.seed = (uint64_t)i};
+        twins twins = new_twins(&dice, "Life", CW_ENGINE_HASHLIFE, 0);
+        const ship *ship = i % 2 ? &GLIDER : &LWSS;
+        const int64_t lanes = roll(&dice, 100, 200), close = roll(&dice, 0, lanes - 1);
+        for (int k = 0, way = 1; k < lanes; k++, way = -way) {
+            const int64_t far = -way * roll(&dice, 400, 500), lane = 14 * k + 12 * (k == close);
+            put_ship(&twins, ship, way, far * ship->x, far * ship->y + lane);
+        }
+        step_both(&twins, 1 << 12);
+        free_twins(&twins);
+    }
+}
+
 static void ships_that_have_passed_go_on_for_2_to_the_62(void **state) {
     (void)state;
     dice dice = {.seed = 3};
@@ -205,6 +221,7 @@ int main(void) {
         cmocka_unit_test(streams_match_hashlife_under_any_cap),
         cmocka_unit_test(soups_and_other_rules_match_the_reference),
         cmocka_unit_test(work_grows_with_the_sum_of_the_streams_not_their_product),
+        cmocka_unit_test(interleaved_lanes_are_told_apart),
         cmocka_unit_test(ships_that_have_passed_go_on_for_2_to_the_62),
         cmocka_unit_test(a_cancelled_step_leaves_the_cells_whole),
     };

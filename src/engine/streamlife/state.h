@@ -46,7 +46,7 @@ typedef struct memo_batch {
     node_id *parts, *answers; /* 9 for each layer of each memo; 9 for each memo */
 } memo_batch;
 
-/* Finds the batch's results. */
+/* Finds the batch's results, which start as 0. */
 typedef cw_status (*memo_work)(stream_step *step, memo_batch *batch);
 
 static inline node_id memo_square(const stream_step *step, const memo_batch *batch, int i,

@@ -84,7 +84,7 @@ static int find_clear_axis(const store *store, const node_id *squares, const nod
     unsigned headings = FORWARD_HEADINGS;
     for (int layer = 0; layer < LAYERS; layer++)
         if (squares[layer])
-            headings &= traffic[layer] ? traffic_headings(store, traffic[layer]) >> layer : 0;
+            headings &= traffic_headings(store, traffic[layer]) >> layer;
     for (int axis = 0; headings && axis < AXES; axis++)
         if (headings >> 2 * axis & 1 && traffic_is_apart(store, traffic[0], traffic[1], axis))
             return axis;

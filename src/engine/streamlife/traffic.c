@@ -5,114 +5,159 @@
  * induction, at each later multiple of 8. The generations between repeat those of the windows,
  * further along the same lanes. So the windows show every lane that a cell will ever be on.
  *
- * A square's traffic is a node with a leaf for each axis, or 0 where it does not move along that.
- * The leaf holds no cells, but a `road`. */
+ * A square's traffic is a list in the store. A link's children are a leaf that holds spans of lanes
+ * in place of cells, the next link, 0, and a marker for the headings. */
 #include <string.h>
 
+#include "base/numbers.h"
 #include "engine/streamlife/state.h"
 
-/* A bit stands for two half diagonals, or a row or column, counted from the square's corner and
- * wrapping round. Lanes that wrap on to each other cost only speed. */
+/* A lane is a half diagonal, or half a row or column, counted from the square's corner. Its top two
+ * bits are its axis. */
 enum {
-    LANE_WORDS = LEAF_WORDS - 1,
-    LANE_BITS = 64 * LANE_WORDS,
-    /* Cells further apart than this many half diagonals have no neighbour in common. */
-    CLEARANCE = 4,
+    AXIS_SHIFT = 30,
+    MOST_LEVEL = 27, /* whose lanes fit under those bits */
+    CLEARANCE = 5,   /* cells this many lanes apart have no neighbour in common */
+    SPANS_PER_LEAF = 4,
+    MOST_LINKS = 16,
+    MOST_SPANS = MOST_LINKS * SPANS_PER_LEAF,
 };
 
-typedef struct road {
-    uint64_t headings, lanes[LANE_WORDS];
-} road;
+typedef struct span {
+    uint32_t first, end;
+} span;
 
-static int lane_of(int axis, int x, int y) {
+/* The spans are in order and apart. A square that needs more has no headings. */
+typedef struct traffic {
+    unsigned headings;
+    int count;
+    span spans[MOST_SPANS];
+} traffic;
+
+static uint32_t lanes_across(int axis, int x, int y) {
     const offset travel = heading_travel(2 * axis);
-    return (travel.y * x - travel.x * y) / 2;
+    return (uint32_t)((travel.y * x - travel.x * y) / 2);
 }
 
-static unsigned both_ways(int axis) {
-    return 3U << 2 * axis;
+static int axis_of(span span) {
+    return (int)(span.first >> AXIS_SHIFT);
 }
 
-static road road_of(const store *store, node_id traffic, int axis) {
-    road road;
-    memcpy(&road, store_leaf(store, store_node(store, traffic)->children.of[axis]), sizeof road);
-    return road;
+static bool is_along(unsigned headings, int axis) {
+    return headings >> 2 * axis & 3;
+}
+
+static void add_span(traffic *traffic, span added) {
+    span *const spans = traffic->spans;
+    int first = 0;
+    while (first < traffic->count && spans[first].end < added.first)
+        first++;
+    int end = first;
+    for (; end < traffic->count && spans[end].first <= added.end; end++)
+        added = (span){MIN(added.first, spans[end].first), MAX(added.end, spans[end].end)};
+    if (end == first && traffic->count == MOST_SPANS) {
+        traffic->headings = 0;
+        return;
+    }
+    if (end != first + 1)
+        memmove(spans + first + 1, spans + end, (size_t)(traffic->count - end) * sizeof *spans);
+    traffic->count += first + 1 - end;
+    spans[first] = added;
+}
+
+/* Returns the count. */
+static int read_spans(const store *store, node_id link, span spans[MOST_SPANS]) {
+    int count = 0;
+    for (; link; link = store_node(store, link)->children.of[1], count += SPANS_PER_LEAF)
+        memcpy(spans + count, store_leaf(store, store_node(store, link)->children.of[0]),
+               SPANS_PER_LEAF * sizeof *spans);
+    while (count && !spans[count - 1].end)
+        count--;
+    return count;
+}
+
+/* It needs room for MOST_LINKS nodes and leaves. */
+static node_id write_traffic(store *store, const traffic *traffic) {
+    node_id link = 0;
+    for (int end = traffic->headings ? traffic->count : 0; end > 0;) {
+        const int first = (end - 1) / SPANS_PER_LEAF * SPANS_PER_LEAF;
+        uint64_t words[LEAF_WORDS] = {0};
+        memcpy(words, traffic->spans + first, (size_t)(end - first) * sizeof(span));
+        quad key = {{0, link, 0, FIRST_MARKER + traffic->headings}};
+        store_add_leaves(store, 1, words, key.of);
+        link = store_join_one(store, key);
+        end = first;
+    }
+    return link;
 }
 
 unsigned traffic_headings(const store *store, node_id traffic) {
-    uint64_t headings = 0;
-    for (int axis = 0; axis < AXES; axis++)
-        headings |= road_of(store, traffic, axis).headings;
-    return (unsigned)headings;
+    return traffic ? store_node(store, traffic)->children.of[3] - FIRST_MARKER : 0;
 }
 
 bool traffic_is_apart(const store *store, node_id first, node_id second, int axis) {
-    const road one = road_of(store, first, axis), other = road_of(store, second, axis);
-    uint64_t shared = 0;
-    for (int i = 0; i < LANE_WORDS; i++)
-        shared |= one.lanes[i] & other.lanes[i];
-    return !shared;
+    span one[MOST_SPANS], other[MOST_SPANS];
+    const int ones = read_spans(store, first, one), others = read_spans(store, second, other);
+    for (int i = 0, k = 0; i < ones && k < others;)
+        if (axis_of(one[i]) != axis || one[i].end <= other[k].first)
+            i++;
+        else if (other[k].end <= one[i].first)
+            k++;
+        else
+            return false;
+    return true;
 }
 
-static void add_window(road *road, int axis, window_history history) {
+static void add_window(traffic *traffic, int axis, window_history history) {
+    const uint32_t corner = (2 * (uint32_t)axis + 1) << (AXIS_SHIFT - 1);
     for (int generation = 0; generation < WINDOW_GENERATIONS; generation++)
         for (int y = generation; y < WINDOW_SIDE - generation; y++)
             for (uint32_t row = history[generation][y] & window_valid(generation); row;
                  row &= row - 1) {
-                const int first = (lane_of(axis, __builtin_ctz(row), y) + 2 * LANE_BITS) / 2;
-                for (int bit = first; bit <= first + CLEARANCE / 2; bit++)
-                    road->lanes[bit / 64 % LANE_WORDS] |= UINT64_C(1) << bit % 64;
+                const uint32_t lane = corner + lanes_across(axis, __builtin_ctz(row), y);
+                add_span(traffic, (span){lane, lane + CLEARANCE});
             }
 }
 
-static void add_ninth(road *whole, int axis, int level, int ninth, road part) {
-    /* Ninths are 2^(level - 2) cells apart. Modulo LANE_BITS, large powers of 2 alternate. */
-    const int apart = 1 << (level < 9 ? level - 3 : 7 - level % 2);
-    const int shift = (lane_of(axis, ninth % 3, ninth / 3) * apart + 4 * LANE_BITS) % LANE_BITS;
-    for (int i = 0; i < LANE_WORDS; i++) {
-        whole->lanes[(i + shift / 64) % LANE_WORDS] |= part.lanes[i] << shift % 64;
-        whole->lanes[(i + shift / 64 + 1) % LANE_WORDS] |= part.lanes[i] >> 1 >> (63 - shift % 64);
-    }
-}
+/* These two are not inlined, to keep their arrays off the recursion's stack. */
 
-/* The headings that fit all of a square's parts. */
-static unsigned common_headings(const store *store, int count, const node_id *parts,
-                                const node_id *traffic) {
-    for (int i = 0; i < count; i++)
-        if (parts[i] && !traffic[i])
-            return 0;
-    unsigned headings = ~0U;
-    for (int i = 0; i < count; i++)
-        if (parts[i])
-            headings &= traffic_headings(store, traffic[i]);
-    return headings;
-}
-
-/* It needs room for a node, and a leaf for each axis. */
-static node_id add_traffic(store *store, unsigned headings, road roads[AXES]) {
-    quad traffic = {0};
+__attribute__((noinline)) static node_id window_traffic(stream_step *step, node_id square) {
+    window_history history;
+    memset(history[0], 0, sizeof history[0]);
+    square_read(step->store, square, history[0]);
+    window_follow(&step->hashlife->stepper, step->hashlife->base.setup.isa, 1, history);
+    traffic traffic = {.headings = window_headings(history)};
     for (int axis = 0; axis < AXES; axis++)
-        if ((roads[axis].headings = headings & both_ways(axis)))
-            store_add_leaves(store, 1, (const uint64_t *)&roads[axis], &traffic.of[axis]);
-    return store_join_one(store, traffic);
+        if (is_along(traffic.headings, axis))
+            add_window(&traffic, axis, history);
+    return write_traffic(step->store, &traffic);
 }
 
-/* Not inlined, since the recursion may be thousands of levels deep. */
-__attribute__((noinline)) static cw_status find_in_windows(stream_step *step, memo_batch *batch) {
-    TRY(step_reserve(step, batch->count, AXES * batch->count));
-    for (int i = 0; i < batch->count; i++) {
-        window_history history;
-        memset(history[0], 0, sizeof history[0]);
-        square_read(step->store, memo_square(step, batch, i, 0), history[0]);
-        window_follow(&step->hashlife->stepper, step->hashlife->base.setup.isa, 1, history);
-        const unsigned headings = window_headings(history);
-        road roads[AXES] = {0};
-        for (int axis = 0; axis < AXES; axis++)
-            if (headings & both_ways(axis))
-                add_window(&roads[axis], axis, history);
-        batch->results[i] = add_traffic(step->store, headings, roads);
+__attribute__((noinline)) static node_id join_traffic(store *store, int level, unsigned headings,
+                                                      const node_id ninths[9]) {
+    traffic whole;
+    whole.headings = headings;
+    whole.count = 0;
+    for (int i = 0; i < 9 && whole.headings; i++) {
+        span spans[MOST_SPANS];
+        const int count = read_spans(store, ninths[i], spans);
+        for (int k = 0; k < count; k++) {
+            const int axis = axis_of(spans[k]);
+            const uint32_t shift = lanes_across(axis, i % 3, i / 3) << (level - 2);
+            if (is_along(headings, axis))
+                add_span(&whole, (span){spans[k].first + shift, spans[k].end + shift});
+        }
     }
-    return CW_OK;
+    return write_traffic(store, &whole);
+}
+
+/* The headings that fit all the parts of a memo, which has so many. */
+static unsigned common_headings(const store *store, const memo_batch *batch, int memo, int each) {
+    unsigned headings = ~0U;
+    for (int i = each * memo; i < each * (memo + 1) && headings; i++)
+        if (batch->parts[i])
+            headings &= traffic_headings(store, batch->answers[i]);
+    return headings;
 }
 
 static cw_status find_in_parts(stream_step *step, memo_batch *batch, int each) {
@@ -121,37 +166,33 @@ static cw_status find_in_parts(stream_step *step, memo_batch *batch, int each) {
     return memo_recall(step, batch->level - 1, traffic_find, each * batch->count, batch->answers);
 }
 
+/* The children alone rule most squares out. */
 static cw_status find_in_ninths(stream_step *step, memo_batch *batch) {
-    store *store = step->store;
-    TRY(step_reserve(step, (5 + 9) * batch->count, 0));
-    square_ninths(step, batch, 1);
-    TRY(find_in_parts(step, batch, 9));
-    TRY(step_reserve(step, batch->count, AXES * batch->count));
-    for (int i = 0; i < batch->count; i++) {
-        const node_id *traffic = batch->answers + 9 * i;
-        const unsigned headings = common_headings(store, 9, batch->parts + 9 * i, traffic);
-        road roads[AXES] = {0};
-        for (int axis = 0; axis < AXES; axis++)
-            for (int k = 0; k < 9 && headings & both_ways(axis); k++)
-                if (traffic[k])
-                    add_ninth(&roads[axis], axis, batch->level, k,
-                              road_of(store, traffic[k], axis));
-        batch->results[i] = add_traffic(store, headings, roads);
-    }
-    return CW_OK;
-}
-
-cw_status traffic_find(stream_step *step, memo_batch *batch) {
-    if (batch->level == WINDOW_LEVEL)
-        return find_in_windows(step, batch);
-    /* The children alone rule most squares out. */
     TRY(step_reserve(step, 4 * batch->count, 0));
     for (int i = 0; i < batch->count; i++)
         memcpy(batch->parts + 4 * i,
                &store_node(step->store, memo_square(step, batch, i, 0))->children, sizeof(quad));
     TRY(find_in_parts(step, batch, 4));
     for (int i = batch->count; i--;)
-        if (!common_headings(step->store, 4, batch->parts + 4 * i, batch->answers + 4 * i))
+        if (!common_headings(step->store, batch, i, 4))
             memo_settle(batch, i, 0);
-    return find_in_ninths(step, batch);
+    TRY(step_reserve(step, (5 + 9) * batch->count, 0));
+    square_ninths(step, batch, 1);
+    return find_in_parts(step, batch, 9);
+}
+
+cw_status traffic_find(stream_step *step, memo_batch *batch) {
+    if (batch->level > MOST_LEVEL)
+        return CW_OK;
+    if (batch->level > WINDOW_LEVEL)
+        TRY(find_in_ninths(step, batch));
+    for (int i = 0; i < batch->count; i++) {
+        TRY(step_reserve(step, MOST_LINKS, MOST_LINKS));
+        batch->results[i] =
+            batch->level == WINDOW_LEVEL
+                ? window_traffic(step, memo_square(step, batch, i, 0))
+                : join_traffic(step->store, batch->level, common_headings(step->store, batch, i, 9),
+                               batch->answers + 9 * i);
+    }
+    return CW_OK;
 }
