@@ -5,7 +5,7 @@
 
 #define HELP_DEFAULT(usual) " (default: " usual ")"
 
-#define HELP_DEVICE(usual) "auto, cpu, cuda or cuda:N" HELP_DEFAULT("auto, which is " usual)
+#define HELP_DEVICE(usual) "auto, cpu, cuda or cuda:N" HELP_DEFAULT("auto, for " usual)
 #define HELP_CPU_ONLY "auto or cpu; this command needs no GPU" HELP_DEFAULT("auto")
 #define HELP_THREADS(usual) "the most CPU threads" HELP_DEFAULT(usual)
 #define HELP_MEMORY(usual) "the most memory to take, such as 4G" HELP_DEFAULT(usual)

@@ -299,7 +299,7 @@ static int parse_and_perform(request *request, int argc, const char **argv) {
     }
     start_add_rule_path(&options, &request->rule_path);
     compute_add_options(&options, &request->compute);
-    options_reword(&options, "device", HELP_DEVICE("the CPU here"));
+    options_reword(&options, "device", HELP_DEVICE("the CPU"));
 
     int status;
     if (options_parse(&options, argc, argv, &status)) {
