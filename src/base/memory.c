@@ -99,6 +99,14 @@ void *memory_remap(void *memory, size_t bytes, size_t new_bytes) {
 #endif
 }
 
+void memory_populate(void *memory, size_t bytes) {
+#ifdef MADV_POPULATE_WRITE
+    madvise(memory, bytes, MADV_POPULATE_WRITE);
+#else
+    (void)memory, (void)bytes;
+#endif
+}
+
 void memory_unmap(void *memory, size_t bytes) {
     if (memory)
         munmap(memory, bytes);

@@ -17,6 +17,8 @@ cw_status memory_check(const char *what, double bytes, const char *where, uint64
 void *memory_map(size_t bytes);
 /* Resizes a mapping without copying it; it moves only to grow. NULL leaves it as it was. */
 void *memory_remap(void *memory, size_t bytes, size_t new_bytes);
+/* Has the system make these pages of a mapping now, if it can. */
+void memory_populate(void *memory, size_t bytes);
 void memory_unmap(void *memory, size_t bytes);
 
 #endif

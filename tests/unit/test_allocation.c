@@ -8,6 +8,7 @@
 
 #include "base/numbers.h"
 #include "support/errands.h"
+#include "support/hashlife_team.h"
 #include "support/testing.h"
 
 #ifdef __SANITIZE_ADDRESS__
@@ -185,6 +186,7 @@ int main(void) {
         ERRAND(step_soup, CW_ENGINE_SPARSE),
         ERRAND(step_soup, CW_ENGINE_HASHLIFE),
         ERRAND(step_soup, CW_ENGINE_STREAMLIFE),
+        ERRAND(step_as_team, 0),
         ERRAND(step_soup, TORUS),
         ERRAND(step_soup, VOLUME),
         ERRAND(save_and_load, 0),

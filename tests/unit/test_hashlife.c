@@ -186,7 +186,8 @@ static uint64_t check_rule(dice *dice, const rule *rule, cpu_isa isa, uint64_t f
         .rule = rule,
         .topology = {.kind = TOPOLOGY_DEAD_EDGES, .width = SIDE, .height = SIDE, .depth = 1}};
     universe *universe = new_plane(setup.rule, isa, cap);
-    assert_ok(pool_create(1, &setup.pool, &error));
+    const int team = cap == AMPLE ? (int)roll(dice, 1, 3) : 1;
+    assert_ok(pool_create(team, &setup.pool, &error));
     dense_grid *reference;
     assert_ok(dense_create(&dense_reference, &setup, &reference, &error));
     reference->generation = first_generation;
@@ -207,6 +208,8 @@ static uint64_t check_rule(dice *dice, const rule *rule, cpu_isa isa, uint64_t f
         steps = roll(dice, 1, left);
         char text[24];
         sprintf(text, "%d", (int)steps);
+        universe->setup.pool = setup.pool;
+        ((hashlife *)universe)->team.fixed = team > 1 ? team : 0;
         assert_ok(run(universe, text, NULL, &error));
         assert_ok(dense_step(reference, (uint64_t)steps, NULL, &error));
         assert_true(hashlife_ops.held_bytes(universe) <= cap);
@@ -402,6 +405,41 @@ static void a_cancelled_step_leaves_the_cells_whole(void **state) {
     assert_unharmed(seeds);
 }
 
+/* Runs for ten seconds of a made-up clock, and gives the work done over that of one thread. */
+static double speedup_of_policy(int most, double (*speedup)(int team)) {
+    const double rate = 1e7, seconds = 5e-3;
+    team_policy policy = team_policy_begin();
+    double stages = 0;
+    for (int i = 0; i < 2000; i++) {
+        const int team = team_size(&policy, most);
+        assert_in_range(team, 1, most);
+        const double done = rate * seconds * (team > 1 ? speedup(team) : 1);
+        team_note(&policy, (shift_record){team, done, seconds});
+        stages += done;
+    }
+    return stages / (2000 * rate * seconds);
+}
+
+static double on_free_cores(int team) {
+    return 0.6 * team;
+}
+
+static double on_four_cores(int team) {
+    return team <= 4 ? 0.75 * team : 0.1;
+}
+
+static double on_one_core(int team) {
+    return 0.2 / team;
+}
+
+static void a_team_is_kept_only_while_it_pays(void **state) {
+    (void)state;
+    assert_true(speedup_of_policy(16, on_free_cores) > 0.95 * on_free_cores(16));
+    assert_true(speedup_of_policy(16, on_four_cores) > 0.9 * on_four_cores(4));
+    assert_true(speedup_of_policy(16, on_one_core) > 0.96);
+    assert_true(speedup_of_policy(1, on_one_core) > 0.999);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_family_matches_the_reference),
@@ -413,6 +451,7 @@ int main(void) {
         cmocka_unit_test(results_outlive_other_steps_and_a_half_made_index),
         cmocka_unit_test(a_pattern_that_cannot_fit_is_left_whole),
         cmocka_unit_test(a_cancelled_step_leaves_the_cells_whole),
+        cmocka_unit_test(a_team_is_kept_only_while_it_pays),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

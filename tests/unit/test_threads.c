@@ -5,6 +5,7 @@
 #include "base/numbers.h"
 #include "engine/dense/cpu/pipeline.h"
 #include "support/errands.h"
+#include "support/hashlife_team.h"
 #include "support/testing.h"
 
 typedef struct caller {
@@ -52,6 +53,8 @@ int main(void) {
         ERRAND(step_several_passes, TORUS),
         ERRAND(step_soup, VOLUME),
         ERRAND(step_soup, CW_ENGINE_SPARSE),
+        ERRAND(step_as_team, TEAM_IS_CANCELLED),
+        ERRAND(step_as_team, TEAM_COLLECTS | TEAM_IS_CANCELLED),
         ERRAND(find_period, CW_ENGINE_HASHLIFE),
         ERRAND(stream_frames, TORUS),
         ERRAND(draw_pictures, TORUS),

@@ -11,6 +11,9 @@ enum {
     MAX_CAPACITY = 1 << 30,
     MOST_QUADRUPLED_BYTES = 128 << 20,
     INDEXED_PER_REPORT = 1 << 20,
+    LEAST_SHARED_ITEMS = 1 << 18,
+    NODES_PER_TASK = 1 << 12,
+    HELD_PER_TASK = 1 << 6,
     /* Each step between stats leaves squares that never come again. A store that has lasted for so
      * many steps is collected instead of grown, or memory would grow with the generations. */
     REMEMBERED_STEPS = 1024,
@@ -35,7 +38,8 @@ static counts counts_with(const store *store, counts more) {
 }
 
 static double budget(const hashlife *hashlife) {
-    return (double)hashlife->base.setup.max_memory - (double)hashlife->set_aside;
+    return (double)hashlife->base.setup.max_memory - (double)hashlife->set_aside -
+           (double)hashlife_step_bytes(hashlife);
 }
 
 static bool fits(const hashlife *hashlife, counts counts, double share) {
@@ -43,17 +47,54 @@ static bool fits(const hashlife *hashlife, counts counts, double share) {
            (double)MAX(counts.nodes, counts.leaves) <= share * MAX_CAPACITY;
 }
 
+/* Whether so many items are worth the threads. */
+static bool is_shared(const hashlife *hashlife, uint32_t items) {
+    return hashlife->pool && (items > LEAST_SHARED_ITEMS || hashlife->team.fixed);
+}
+
+/* A pass over the nodes from `first` to `end`, or over the places of a hold. */
+typedef struct pass {
+    void (*run)(const struct pass *pass, size_t first, size_t end);
+    size_t first, end, per_task;
+    marks *marks;
+    const held *hold;
+    bool with_results;
+} pass;
+
+static cw_status run_part(void *context, int64_t index, int worker, cw_error *error) {
+    (void)worker, (void)error;
+    const pass *pass = context;
+    const size_t first = pass->first + (size_t)index * pass->per_task;
+    pass->run(pass, first, MIN(first + pass->per_task, pass->end));
+    return CW_OK;
+}
+
+static void run_pass(const hashlife *hashlife, pass pass) {
+    const int64_t tasks = ceil_div((int64_t)(pass.end - pass.first), (int64_t)pass.per_task);
+    if (pass.marks->is_shared && tasks > 1)
+        (void)pool_run(hashlife->pool, &(pool_job){run_part, &pass, .count = tasks}, NULL);
+    else
+        pass.run(&pass, pass.first, pass.end);
+}
+
+static void mark_some(const pass *pass, size_t first, size_t end) {
+    const held *hold = pass->hold;
+    for (size_t i = first; i < end; i++)
+        marks_add(pass->marks, hold ? hold->ids[i * hold->stride] : (node_id)i, pass->with_results);
+}
+
 /* The newest nodes are the likeliest to be wanted again. */
 static void mark(const hashlife *hashlife, uint32_t newest, bool with_results, marks *marks) {
-    const store *store = &hashlife->store;
+    const uint32_t count = hashlife->store.nodes.count;
     marks_clear(marks);
-    for (node_id id = store->nodes.count - newest; id < store->nodes.count; id++)
-        marks_add(marks, id, with_results);
+    run_pass(hashlife,
+             (pass){mark_some, count - newest, count, NODES_PER_TASK, marks, NULL, with_results});
+    for (const held *hold = hashlife->held; hold; hold = hold->next)
+        run_pass(hashlife,
+                 (pass){mark_some, 0, hold->count, HELD_PER_TASK, marks, hold, with_results});
     marks_add(marks, hashlife->cells.root, with_results);
     marks_add(marks, hashlife->kept.root, with_results);
-    for (const held *hold = hashlife->held; hold; hold = hold->next)
-        for (size_t i = 0; i < hold->count; i++)
-            marks_add(marks, hold->ids[i], with_results);
+    marks_number(marks);
 }
 
 static node_id new_id(const marks *marks, node_id id) {
@@ -63,19 +104,33 @@ static node_id new_id(const marks *marks, node_id id) {
     return id & LEAF_FLAG ? (rank - marks->nodes) | LEAF_FLAG : rank;
 }
 
-/* Slides the marked squares together, in their order. */
-static void compact(hashlife *hashlife, const marks *marks) {
-    store *store = &hashlife->store;
-    for (node_id id = 1, kept = 1; id < store->nodes.count; id++) {
-        if (!marks_has(marks, id))
-            continue;
-        node moved = *store_node(store, id);
+/* The first marked node from this one on, or one from `end` on if there is none before that. */
+static size_t next_marked(const marks *marks, size_t id, size_t end) {
+    for (; id < end; id = id / 64 * 64 + 64)
+        if (marks->bits[id / 64] >> id % 64)
+            return id + (size_t)__builtin_ctzll(marks->bits[id / 64] >> id % 64);
+    return end;
+}
+
+static void renumber_some(const pass *pass, size_t first, size_t end) {
+    const marks *marks = pass->marks;
+    for (size_t id = first; (id = next_marked(marks, id, end)) < end; id++) {
+        node *kept = store_node(marks->store, (node_id)id);
         for (int i = 0; i < 4; i++)
-            moved.children.of[i] = new_id(marks, moved.children.of[i]);
-        const bool is_lost = !is_marker(moved.result) && !marks_has(marks, moved.result);
-        moved.result = is_lost ? RESULT_UNKNOWN : new_id(marks, moved.result);
-        *store_node(store, kept++) = moved;
+            kept->children.of[i] = new_id(marks, kept->children.of[i]);
+        const bool is_lost = !is_marker(kept->result) && !marks_has(marks, kept->result);
+        kept->result = is_lost ? RESULT_UNKNOWN : new_id(marks, kept->result);
     }
+}
+
+/* Slides the marked squares together, in their order. */
+static void compact(hashlife *hashlife, marks *marks) {
+    store *store = &hashlife->store;
+    const size_t end = store->nodes.count;
+    run_pass(hashlife, (pass){renumber_some, 1, end, NODES_PER_TASK, .marks = marks});
+    node *to = store_node(store, 1);
+    for (size_t id = 1; (id = next_marked(marks, id, end)) < end; id++)
+        *to++ = *store_node(store, (node_id)id);
     char *const leaves = store->leaves.items;
     const size_t leaf_bytes = store->leaves.item_bytes;
     for (uint32_t number = 1, kept = 1; number < store->leaves.count; number++)
@@ -90,12 +145,13 @@ static void compact(hashlife *hashlife, const marks *marks) {
     hashlife->kept.root = new_id(marks, hashlife->kept.root);
     for (const held *hold = hashlife->held; hold; hold = hold->next)
         for (size_t i = 0; i < hold->count; i++)
-            hold->ids[i] = new_id(marks, hold->ids[i]);
+            hold->ids[i * hold->stride] = new_id(marks, hold->ids[i * hold->stride]);
 }
 
 static cw_status collect(hashlife *hashlife, counts more, cw_error *error) {
     marks marks;
     TRY(marks_init(&marks, &hashlife->store, error));
+    marks.is_shared = is_shared(hashlife, hashlife->store.nodes.count);
     const struct {
         uint32_t newest;
         bool with_results;
@@ -106,7 +162,6 @@ static cw_status collect(hashlife *hashlife, counts more, cw_error *error) {
                  MOST_KEPT))
             break;
     }
-    marks_number(&marks);
     compact(hashlife, &marks);
     marks_free(&marks);
     hashlife->collections++;
@@ -171,15 +226,18 @@ static cw_status grow_or_collect(hashlife *hashlife, counts more, cw_error *erro
         hashlife->set_aside = 0;
     if (fits(hashlife, needed, MOST_USED))
         return resize(store, share_out(hashlife, needed, use), error);
-    TRY(memory_check("the pattern", bytes_of(store, needed) / MOST_USED, "", UINT64_MAX,
-                     hashlife->base.setup.max_memory, error));
+    TRY(memory_check("the pattern",
+                     bytes_of(store, needed) / MOST_USED + (double)hashlife_step_bytes(hashlife),
+                     "", UINT64_MAX, hashlife->base.setup.max_memory, error));
     return FAIL(error, CW_ERROR_MEMORY, "the pattern has too many distinct squares for HashLife");
 }
 
 cw_status hashlife_set_aside(universe *universe, uint64_t bytes, cw_error *error) {
     hashlife *self = (hashlife *)universe;
-    if (store_bytes(&self->store) + self->summary_bytes + bytes > universe->setup.max_memory)
+    if (hashlife_held_bytes(self) + bytes > universe->setup.max_memory) {
         hashlife_forget_summaries(self);
+        hashlife_free_workspace(self);
+    }
     if (store_bytes(&self->store) + bytes <= universe->setup.max_memory)
         return CW_OK;
     self->set_aside = bytes;
@@ -198,8 +256,7 @@ static cw_status mark_cells(const hashlife *hashlife, marks *marks, cw_error *er
 cw_status hashlife_mark_cells(hashlife *hashlife, size_t each, marks *marks, cw_error *error) {
     TRY(mark_cells(hashlife, marks, error));
     const uint64_t bytes = each * ((uint64_t)marks->nodes + marks->leaves);
-    if (store_bytes(&hashlife->store) + hashlife->summary_bytes + bytes <=
-        hashlife->base.setup.max_memory)
+    if (hashlife_held_bytes(hashlife) + bytes <= hashlife->base.setup.max_memory)
         return CW_OK;
     marks_free(marks);
     return hashlife_set_aside(&hashlife->base, bytes, error) ?: mark_cells(hashlife, marks, error);
@@ -212,7 +269,10 @@ cw_status hashlife_ensure_capacity(hashlife *hashlife, uint32_t nodes, uint32_t 
         TRY(grow_or_collect(hashlife, (counts){nodes, leaves}, error));
     /* A large store takes seconds to index. If that is cancelled, the next call goes on with it. */
     for (;;) {
-        store_index(store, INDEXED_PER_REPORT);
+        if (is_shared(hashlife, store->nodes.unindexed + store->leaves.unindexed))
+            store_index_together(store, hashlife->pool, 4 * INDEXED_PER_REPORT);
+        else
+            store_index(store, INDEXED_PER_REPORT);
         if (store_is_indexed(store))
             return CW_OK;
         TRY(progress_report(hashlife->progress, 0, error));

@@ -1,5 +1,3 @@
-#include <stdlib.h>
-
 #include "engine/hashlife/state.h"
 
 DECLARE_PER_ISA(leaf_kernel, leaf_kernel);
@@ -17,8 +15,10 @@ static cw_status create(universe *universe, cw_error *error) {
     const bool is_dear = self->stepper.form == STEPPER_CELLS ||
                          (self->stepper.tree && self->stepper.cost > MOST_COST_OF_LARGE_LEAVES);
     self->step_leaves = is_dear ? step_small_leaves : *FOR_ISA(leaf_kernel, universe->setup.isa);
+    self->team = team_policy_begin();
     self->cells.level = MIN_ROOT_LEVEL;
-    store_init(&self->store, universe->planes, is_dear ? SMALL_LEAF_LEVEL : LEAF_LEVEL);
+    store_init(&self->store, universe->planes, is_dear ? SMALL_LEAF_LEVEL : LEAF_LEVEL,
+               universe->setup.isa);
     return hashlife_ensure_capacity(self, 1, 1, error);
 }
 
@@ -27,7 +27,7 @@ static void destroy(universe *universe) {
     tile_stepper_free(&self->stepper);
     hashlife_forget_summaries(self);
     store_free(&self->store);
-    free(self->workspace);
+    hashlife_free_workspace(self);
 }
 
 /* The short steps come first, as patterns tend to grow. A rule that alternates takes its longer
@@ -79,8 +79,7 @@ void hashlife_go_back(universe *universe) {
 }
 
 static uint64_t held_bytes(const universe *universe) {
-    const hashlife *self = (const hashlife *)universe;
-    return store_bytes(&self->store) + self->summary_bytes;
+    return hashlife_held_bytes((const hashlife *)universe);
 }
 
 /* It may speed up without limit. */

@@ -6,13 +6,25 @@
  * squares have equal ids. Nothing travels faster than a cell a generation, so a node settles its
  * own central half 2^(n - 2) generations on. That is its result, and it is memoised in the node.
  *
- * A result comes from those of the level below (step.c). Nine overlapping squares of level n - 1
- * give nine results, halfway there in time. These are joined into four overlapping squares, whose
- * results are the quarters of the answer. A pattern that repeats in space or in time asks for the
- * same nodes again, so a step of 2^n generations may cost only some look-ups a level.
+ * A result comes from those of the level below. Nine overlapping squares of level n - 1 give nine
+ * results, halfway there in time. These are joined into four overlapping squares, whose results are
+ * the quarters of the answer. A pattern that repeats in space or in time asks for the same nodes
+ * again, so a step of 2^n generations may cost only some look-ups a level. The recursion ends at
+ * 32x32 cells, which go 8 generations in vectors (leaf.h).
  *
- * The recursion ends at 32x32 cells, which go 8 generations in vectors (leaf.h). At the memory cap,
- * a mark-compact collector keeps the newest results, also in the middle of a step (collector.c). */
+ * Nearly all the time goes on look-ups that miss the cache. So the recursion has no stack: a node
+ * whose result is wanted gets a task, which waits until the results of its parts are there
+ * (tasks.h). A worker takes up to 128 ready tasks, from any places, levels and times, and makes
+ * their look-ups together (simd/round.c).
+ *
+ * Threads share one store without locks, and hand ready tasks to those that have none (workers.c).
+ * No result is found twice, and no thread waits for a particular one. A node's id depends on the
+ * race, but its cells do not, and nothing that leaves the engine depends on an id. Patterns that
+ * change in few places have few ready tasks, so threads are used only while they are measured to be
+ * faster than one (team.h).
+ *
+ * At the memory cap, a mark-compact collector keeps the newest results, also in the middle of a
+ * step (collector.c). The workers stop for that, and the threads share it. */
 #ifndef ENGINE_HASHLIFE_HASHLIFE_H
 #define ENGINE_HASHLIFE_HASHLIFE_H
 

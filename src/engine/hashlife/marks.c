@@ -25,23 +25,44 @@ void marks_clear(marks *marks) {
     memset(marks->bits, 0, marks->words * sizeof *marks->bits);
     bits_put(marks->bits, 0, true);
     bits_put(marks->bits, (int64_t)marks->first_leaf, true);
-    marks->nodes = marks->leaves = 1;
+}
+
+/* True if the square was not yet a member. */
+static bool put(const marks *marks, node_id id) {
+    const size_t place = marks_place(marks, id);
+    uint64_t *word = &marks->bits[place / 64];
+    const uint64_t bit = UINT64_C(1) << place % 64;
+    if (__atomic_load_n(word, __ATOMIC_RELAXED) & bit)
+        return false;
+    if (marks->is_shared)
+        return !(__atomic_fetch_or(word, bit, __ATOMIC_RELAXED) & bit);
+    *word |= bit;
+    return true;
 }
 
 void marks_add(marks *marks, node_id id, bool with_results) {
-    if (is_marker(id) || marks_has(marks, id))
+    enum {
+        MOST_UNREAD = 32
+    };
+    /* New nodes wait in a ring while memory fetches them. */
+    node_id unread[MOST_UNREAD];
+    if (is_marker(id) || !put(marks, id) || id & LEAF_FLAG)
         return;
-    bits_put(marks->bits, (int64_t)marks_place(marks, id), true);
-    if (id & LEAF_FLAG) {
-        marks->leaves++;
-        return;
+    unread[0] = id;
+    for (uint32_t first = 0, end = 1; first != end;) {
+        const node *added = store_node(marks->store, unread[first++ % MOST_UNREAD]);
+        for (int i = 0; i < 4 + with_results; i++) {
+            id = i < 4 ? added->children.of[i] : added->result;
+            if (is_marker(id)) {
+                continue;
+            } else if (end - first == MOST_UNREAD) {
+                marks_add(marks, id, with_results);
+            } else if (put(marks, id) && !(id & LEAF_FLAG)) {
+                prefetch_item(store_node(marks->store, id), sizeof(node));
+                unread[end++ % MOST_UNREAD] = id;
+            }
+        }
     }
-    marks->nodes++;
-    const node *added = store_node(marks->store, id);
-    for (int i = 0; i < 4; i++)
-        marks_add(marks, added->children.of[i], with_results);
-    if (with_results)
-        marks_add(marks, added->result, true);
 }
 
 void marks_number(marks *marks) {
@@ -50,4 +71,6 @@ void marks_number(marks *marks) {
         marks->before[i] = members;
         members += (uint32_t)__builtin_popcountll(marks->bits[i]);
     }
+    marks->nodes = marks_rank(marks, LEAF_FLAG);
+    marks->leaves = members - marks->nodes;
 }

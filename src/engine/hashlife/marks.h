@@ -10,7 +10,8 @@ typedef struct marks {
     uint64_t *bits;
     uint32_t *before; /* members before each word of bits */
     size_t words, first_leaf;
-    uint32_t nodes, leaves; /* members of either kind */
+    uint32_t nodes, leaves; /* members of either kind, once they are numbered */
+    bool is_shared;         /* several threads may add at once */
 } marks;
 
 /* Call marks_free only if this succeeds. */

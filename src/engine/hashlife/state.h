@@ -6,6 +6,7 @@
 #include "engine/hashlife/leaf.h"
 #include "engine/hashlife/marks.h"
 #include "engine/hashlife/store.h"
+#include "engine/hashlife/team.h"
 
 enum {
     TILE_LEVEL = 6,
@@ -19,7 +20,7 @@ enum {
 typedef struct held {
     struct held *next;
     node_id *ids;
-    size_t count;
+    size_t count, stride; /* from one id to the next */
 } held;
 
 typedef struct tree {
@@ -44,13 +45,16 @@ typedef struct hashlife {
 
     leaf_kernel step_leaves;
     tile_stepper stepper;
-    struct workspace *workspace; /* of step.c */
-    int workspace_levels;
+    struct workspace *workspace; /* of tasks.h; may be NULL */
+    team_policy team;
+    pool *pool; /* only within a step: other calls may come from the pool's own tasks */
+    int cores;  /* 0 until asked */
+    bool was_long_step;
 } hashlife;
 
 /* Holds are released in the reverse order. */
 static inline void hashlife_hold(hashlife *hashlife, held *hold, node_id *ids, size_t count) {
-    *hold = (held){hashlife->held, ids, count};
+    *hold = (held){hashlife->held, ids, count, 1};
     hashlife->held = hold;
 }
 
@@ -96,8 +100,21 @@ cw_status hashlife_add_margin(hashlife *hashlife, int exponent, tree *cells, cw_
 
 /* step.c */
 
+/* The part of the cap that is left for tasks. */
+uint64_t hashlife_step_bytes(const hashlife *hashlife);
 /* Takes 2^exponent generations. A rule that alternates takes only one from an odd generation. */
 cw_status hashlife_step(hashlife *hashlife, int exponent, progress *progress, cw_error *error);
+
+/* workers.c */
+
+uint64_t hashlife_workspace_bytes(const hashlife *hashlife);
+/* Between steps. */
+void hashlife_free_workspace(hashlife *hashlife);
+
+static inline uint64_t hashlife_held_bytes(const hashlife *hashlife) {
+    return store_bytes(&hashlife->store) + hashlife->summary_bytes +
+           hashlife_workspace_bytes(hashlife);
+}
 
 /* summaries.c */
 

@@ -1,53 +1,36 @@
 #include "engine/hashlife/store.h"
 
-#include <string.h>
-
 #include "base/memory.h"
 #include "base/numbers.h"
+#include "engine/hashlife/index.h"
 
 #define INLINE static inline __attribute__((always_inline))
 
+DECLARE_PER_ISA(store_searches, store_searches);
+
 enum {
     ITEMS_PER_BUCKET = BUCKET_SLOTS / 2,
-    KEY_WORDS = sizeof(quad) / sizeof(uint64_t),
     INDEX_BATCH = 64,
-    LEAD = 48, /* in keys: about as long as memory takes to answer */
+    INDEXED_PER_TASK = 1 << 14,
 };
 
-#ifdef __wasm__
-#define CAN_PREFETCH false
-#else
-#define CAN_PREFETCH true
-#endif
-
-INLINE void touch(const void *memory) {
-    (void)*(const volatile char *)memory;
+void store_join(store *store, int count, const quad *children, node_id *ids) {
+    node_id results[STORE_MAX_BATCH];
+    store_look_up(store, count, children, ids, results);
 }
 
-INLINE uint64_t word_at(const void *key, int i) {
-    uint64_t word;
-    memcpy(&word, (const char *)key + (size_t)i * sizeof word, sizeof word);
-    return word;
-}
-
-INLINE uint64_t hash_key(const void *key, int words) {
-    uint64_t hash = 0;
-    for (int i = 0; i < words; i++)
-        hash = ((hash << 32 | hash >> 32) ^ word_at(key, i)) * UINT64_C(0x9e3779b97f4a7c15);
-    return hash;
-}
-
-INLINE bucket *home_of(const arena *arena, uint64_t hash) {
-    return arena->buckets + ((hash >> 32) * arena->bucket_count >> 32);
-}
-
-/* Inverted, so that the slot of item 0, whose hash is 0, does not look free. */
-INLINE uint32_t tag_of(const arena *arena, uint64_t hash) {
-    return ~(uint32_t)hash & ~arena->number_mask;
-}
-
-INLINE bucket *next_bucket(const arena *arena, bucket *at) {
-    return at + 1 == arena->buckets + arena->bucket_count ? arena->buckets : at + 1;
+int store_recall(store *store, int count, const quad *children, node_id *results,
+                 uint16_t *waiting) {
+    node_id ids[STORE_MAX_BATCH];
+    store_look_up(store, count, children, ids, results);
+    int unknown = 0;
+    for (int i = 0; i < count; i++) {
+        if (results[i] == RESULT_UNKNOWN) {
+            results[i] = ids[i];
+            waiting[unknown++] = (uint16_t)i;
+        }
+    }
+    return unknown;
 }
 
 INLINE bool is_full(const bucket *bucket) {
@@ -61,175 +44,26 @@ INLINE void append(bucket *bucket, uint32_t slot) {
     bucket->slots[used] = slot;
 }
 
-typedef struct search {
-    bucket *home;
-    uint32_t tag;
-} search;
-
-/* Keys to find or add. Its copy of the arena can stay in registers. */
-typedef struct batch {
-    arena arena;
-    bool of_nodes, wants_results;
-    int words;
-    const void *keys;
-    search *searches;
-    node_id *ids;
-    uint16_t *waiting;
-    int waiting_count;
-} batch;
-
-INLINE size_t key_bytes(const batch *batch) {
-    return (size_t)batch->words * sizeof(uint64_t);
+static bool is_gap(const arena *arena, int words, uint32_t number) {
+    uint64_t any = 0;
+    for (int k = 0; k < words; k++)
+        any |= word_at((char *)arena->items + number * arena->item_bytes, k);
+    return number && !any;
 }
 
-INLINE size_t item_bytes(const batch *batch) {
-    return batch->of_nodes ? sizeof(node) : key_bytes(batch);
+INLINE bool append_shared(bucket *bucket, uint32_t slot) {
+    size_t used = 0;
+    for (int i = 0; i < BUCKET_SLOTS; i++)
+        used += load_shared(&bucket->slots[i]) != 0;
+    for (; used < BUCKET_SLOTS; used++)
+        if (swap_shared(&bucket->slots[used], &(uint32_t){0}, slot))
+            return true;
+    return false;
 }
 
-INLINE const void *key_at(const batch *batch, size_t i) {
-    return (const char *)batch->keys + i * key_bytes(batch);
-}
-
-INLINE void *item_at(const batch *batch, uint32_t number) {
-    return (char *)batch->arena.items + number * item_bytes(batch);
-}
-
-INLINE bool matches(const batch *batch, size_t i, uint32_t number) {
-    uint64_t differences = 0;
-    for (int k = 0; k < batch->words; k++)
-        differences |= word_at(key_at(batch, i), k) ^ word_at(item_at(batch, number), k);
-    return !differences;
-}
-
-INLINE uint32_t probe(batch *batch, size_t i) {
-    const search search = batch->searches[i];
-    bucket *at = search.home;
-    for (;; at = next_bucket(&batch->arena, at)) {
-        for (int k = 0; k < BUCKET_SLOTS; k++) {
-            const uint32_t number = at->slots[k] ^ search.tag;
-            if (number < batch->arena.count && matches(batch, i, number))
-                return number;
-        }
-        if (!is_full(at))
-            break;
-    }
-    const uint32_t number = batch->arena.count++;
-    append(at, search.tag | number);
-    memcpy(item_at(batch, number), key_at(batch, i), key_bytes(batch));
-    if (batch->of_nodes)
-        ((node *)item_at(batch, number))->result = RESULT_UNKNOWN;
-    return number;
-}
-
-INLINE void locate(batch *batch, size_t i) {
-    const uint64_t hash = hash_key(key_at(batch, i), batch->words);
-    batch->searches[i] = (search){home_of(&batch->arena, hash), tag_of(&batch->arena, hash)};
-    __builtin_prefetch(batch->searches[i].home);
-}
-
-/* Takes the item that has the key's tag in its home bucket, or else any, without a branch. */
-INLINE void guess(batch *batch, size_t i) {
-    const search search = batch->searches[i];
-    uint32_t number = batch->arena.count - 1;
-    for (int k = 0; k < BUCKET_SLOTS; k++)
-        number = MIN(number, search.home->slots[k] ^ search.tag);
-    prefetch_item(item_at(batch, number), item_bytes(batch));
-    batch->ids[i] = number;
-}
-
-INLINE void confirm(batch *batch, size_t i) {
-    uint32_t number = batch->ids[i];
-    if (__builtin_expect(!matches(batch, i, number), 0))
-        number = probe(batch, i);
-    batch->ids[i] = batch->of_nodes || !number ? number : number | LEAF_FLAG;
-    if (batch->wants_results) {
-        const node_id result = ((node *)item_at(batch, number))->result;
-        if (result == RESULT_UNKNOWN)
-            batch->waiting[batch->waiting_count++] = (uint16_t)i;
-        else
-            batch->ids[i] = result;
-    }
-}
-
-/* WebAssembly cannot prefetch. There a loop does nothing but read, so that its misses overlap. */
-INLINE void search_in_passes(batch *batch, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        locate(batch, i);
-    for (size_t i = 0; i < count; i++)
-        touch(batch->searches[i].home);
-    for (size_t i = 0; i < count; i++)
-        guess(batch, i);
-    for (size_t i = 0; i < count; i++) {
-        const char *item = item_at(batch, batch->ids[i]);
-        touch(item);
-        touch(item + item_bytes(batch) - 1);
-    }
-    for (size_t i = 0; i < count; i++)
-        confirm(batch, i);
-}
-
-/* Each of three stages asks memory for what the next one reads, and runs LEAD keys ahead of it. */
-INLINE void search_in_stages(batch *batch, size_t count) {
-    size_t located = 0, guessed = 0, confirmed = 0;
-    while (located < MIN(2 * LEAD, count))
-        locate(batch, located++);
-    while (guessed < MIN(LEAD, count))
-        guess(batch, guessed++);
-    while (located < count) {
-        locate(batch, located++);
-        guess(batch, guessed++);
-        confirm(batch, confirmed++);
-    }
-    while (guessed < count)
-        guess(batch, guessed++);
-    while (confirmed < count)
-        confirm(batch, confirmed++);
-}
-
-INLINE int find_or_add(arena *into, int keys, batch batch) {
-    search searches[STORE_MAX_BATCH];
-    batch.searches = searches;
-    batch.arena = *into;
-    if (CAN_PREFETCH)
-        search_in_stages(&batch, (size_t)keys);
-    else
-        search_in_passes(&batch, (size_t)keys);
-    into->count = batch.arena.count;
-    return batch.waiting_count;
-}
-
-void store_join(store *store, int count, const quad *children, node_id *ids) {
-    find_or_add(&store->nodes, count,
-                (batch){.of_nodes = true, .words = KEY_WORDS, .keys = children, .ids = ids});
-}
-
-int store_recall(store *store, int count, const quad *children, node_id *results,
-                 uint16_t *waiting) {
-    return find_or_add(&store->nodes, count,
-                       (batch){.of_nodes = true,
-                               .words = KEY_WORDS,
-                               .keys = children,
-                               .ids = results,
-                               .wants_results = true,
-                               .waiting = waiting});
-}
-
-void store_add_leaves(store *store, int count, const uint64_t *words, node_id *ids) {
-    if (store->leaf_words == LEAF_WORDS)
-        find_or_add(&store->leaves, count, (batch){.words = LEAF_WORDS, .keys = words, .ids = ids});
-    else if (store->leaf_words == SMALL_LEAF_WORDS)
-        find_or_add(&store->leaves, count,
-                    (batch){.words = SMALL_LEAF_WORDS, .keys = words, .ids = ids});
-    else
-        find_or_add(&store->leaves, count,
-                    (batch){.words = store->leaf_words, .keys = words, .ids = ids});
-}
-
-INLINE void index_items(arena *of, const int words, uint32_t most) {
+INLINE void index_items(const arena *of, int words, bool is_shared, uint32_t first, uint32_t end) {
     const arena arena = *of;
-    of->unindexed -= MIN(most, arena.unindexed);
-    const uint32_t end = arena.count - of->unindexed;
-    for (uint32_t first = arena.count - arena.unindexed; first < end; first += INDEX_BATCH) {
+    for (; first < end; first += INDEX_BATCH) {
         const uint32_t count = MIN(INDEX_BATCH, end - first);
         uint64_t hashes[INDEX_BATCH];
         for (uint32_t i = 0; i < count; i++) {
@@ -237,17 +71,106 @@ INLINE void index_items(arena *of, const int words, uint32_t most) {
             __builtin_prefetch(home_of(&arena, hashes[i]));
         }
         for (uint32_t i = 0; i < count; i++) {
+            if (!hashes[i] && is_gap(of, words, first + i))
+                continue;
+            const uint32_t slot = tag_of(&arena, hashes[i]) | (first + i);
             bucket *at = home_of(&arena, hashes[i]);
-            while (is_full(at))
+            while (is_shared ? !append_shared(at, slot) : is_full(at))
                 at = next_bucket(&arena, at);
-            append(at, tag_of(&arena, hashes[i]) | (first + i));
+            if (!is_shared)
+                append(at, slot);
         }
     }
 }
 
+/* Up to `most` more items of an arena. */
+typedef struct indexing {
+    arena *arena;
+    int words;
+    uint32_t first, end;
+} indexing;
+
+static indexing begin_indexing(arena *arena, int words, uint32_t most) {
+    const uint32_t first = arena->count - arena->unindexed;
+    arena->unindexed -= MIN(most, arena->unindexed);
+    return (indexing){arena, words, first, arena->count - arena->unindexed};
+}
+
+INLINE void index_alone(indexing part) {
+    if (!part.first && part.end)
+        memset(part.arena->buckets, 0, part.arena->bucket_count * sizeof(bucket));
+    index_items(part.arena, part.words, false, part.first, part.end);
+}
+
 void store_index(store *store, uint32_t most) {
-    index_items(&store->nodes, KEY_WORDS, most);
-    index_items(&store->leaves, store->leaf_words, most);
+    index_alone(begin_indexing(&store->nodes, KEY_WORDS, most));
+    index_alone(begin_indexing(&store->leaves, store->leaf_words, most));
+}
+
+static cw_status clear_page(void *context, int64_t index, int worker, cw_error *error) {
+    (void)worker, (void)error;
+    const arena *arena = context;
+    const size_t first = (size_t)index * HUGE_PAGE, skew = (uintptr_t)arena->buckets % HUGE_PAGE;
+    const size_t start = MAX(first, skew) - skew;
+    const size_t end = MIN(first + HUGE_PAGE - skew, arena->bucket_count * sizeof(bucket));
+    if (start < end)
+        memset((char *)arena->buckets + start, 0, end - start);
+    return CW_OK;
+}
+
+static cw_status index_some(void *context, int64_t index, int worker, cw_error *error) {
+    (void)worker, (void)error;
+    const indexing *part = context;
+    const uint32_t first = part->first + (uint32_t)index * INDEXED_PER_TASK;
+    index_items(part->arena, part->words, true, first, MIN(first + INDEXED_PER_TASK, part->end));
+    return CW_OK;
+}
+
+/* These jobs cannot fail. */
+static void index_together(indexing part, pool *pool) {
+    if (part.first == part.end)
+        return;
+    const int64_t pages = (int64_t)(part.arena->bucket_count * sizeof(bucket) / HUGE_PAGE) + 2;
+    const int64_t tasks = ceil_div(part.end - part.first, INDEXED_PER_TASK);
+    if (!part.first)
+        (void)pool_run(pool, &(pool_job){clear_page, part.arena, .count = pages}, NULL);
+    (void)pool_run(pool, &(pool_job){index_some, &part, .count = tasks}, NULL);
+}
+
+void store_index_together(store *store, pool *pool, uint32_t most) {
+    index_together(begin_indexing(&store->nodes, KEY_WORDS, most), pool);
+    index_together(begin_indexing(&store->leaves, store->leaf_words, most), pool);
+}
+
+store store_open_view(store *whole) {
+    store view = *whole;
+    view.nodes.whole = &whole->nodes;
+    view.nodes.chunk_end = view.nodes.count;
+    view.leaves.whole = &whole->leaves;
+    view.leaves.chunk_end = view.leaves.count;
+    return view;
+}
+
+/* All views write near the end of the items, and would all wait there for each new page. So the one
+ * that enters a page has a later one made. */
+void arena_take_chunk(arena *view) {
+    view->count = __atomic_fetch_add(&view->whole->count, VIEW_CHUNK, __ATOMIC_RELAXED);
+    view->chunk_end = view->count + VIEW_CHUNK;
+    const uintptr_t start = (uintptr_t)view->items + view->count * view->item_bytes;
+    const uintptr_t page = (start + VIEW_CHUNK * view->item_bytes) / HUGE_PAGE * HUGE_PAGE;
+    const size_t ahead = page + 4 * (size_t)HUGE_PAGE - (uintptr_t)view->items;
+    if (page > start && ahead + HUGE_PAGE <= view->capacity * view->item_bytes)
+        memory_populate((char *)view->items + ahead, HUGE_PAGE);
+}
+
+static void clear_rest_of_chunk(arena *view) {
+    memset((char *)view->items + view->count * view->item_bytes, 0,
+           (view->chunk_end - view->count) * view->item_bytes);
+}
+
+void store_close_view(store *view) {
+    clear_rest_of_chunk(&view->nodes);
+    clear_rest_of_chunk(&view->leaves);
 }
 
 static size_t index_offset(const arena *arena) {
@@ -275,9 +198,7 @@ bool arena_resize(arena *arena, uint32_t capacity) {
 }
 
 void arena_forget_index(arena *arena) {
-    memset(arena->buckets, 0, arena->bucket_count * sizeof *arena->buckets);
-    append(home_of(arena, 0), tag_of(arena, 0));
-    arena->unindexed = arena->count - 1;
+    arena->unindexed = arena->count;
 }
 
 uint64_t arena_bytes(const arena *arena, uint64_t capacity) {
@@ -289,11 +210,12 @@ uint64_t store_bytes(const store *store) {
            arena_bytes(&store->leaves, store->leaves.capacity);
 }
 
-void store_init(store *store, int planes, int leaf_level) {
+void store_init(store *store, int planes, int leaf_level, cpu_isa isa) {
     const int words = leaf_level == LEAF_LEVEL ? planes * LEAF_WORDS : SMALL_LEAF_WORDS;
     *store = (struct store){
         .nodes = {.item_bytes = sizeof(node), .count = 1},
         .leaves = {.item_bytes = (size_t)words * sizeof(uint64_t), .count = 1},
+        .searches = FOR_ISA(store_searches, isa),
         .planes = planes,
         .leaf_level = leaf_level,
         .leaf_words = words,

@@ -35,7 +35,8 @@ static void make_summaries(hashlife *hashlife) {
     const uint64_t bytes =
         sizeof(summaries) +
         sizeof(square_summary) * ((uint64_t)store->nodes.capacity + store->leaves.capacity);
-    if (store_bytes(store) + bytes + hashlife->set_aside > hashlife->base.setup.max_memory)
+    if (hashlife_held_bytes(hashlife) + bytes + hashlife->set_aside >
+        hashlife->base.setup.max_memory)
         return;
     summaries *made = hashlife->summaries = memory_map((size_t)bytes);
     if (!made)

@@ -77,6 +77,9 @@ void *memory_map(size_t bytes) {
     return memory_remap(NULL, 0, bytes);
 }
 
+void memory_populate(void *memory, size_t bytes) {
+}
+
 void memory_unmap(void *memory, size_t bytes) {
     free((uint8_t *)memory - offset_of(memory));
 }
