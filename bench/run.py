@@ -20,6 +20,7 @@ import page_tables
 import plane_tables
 import scaling_tables
 import search_tables
+import stats_tables
 import survey_tables
 import table_tables
 from measuring import Bench, output_of
@@ -37,6 +38,7 @@ TABLES: dict[str, Callable[[Bench], None]] = {
     "classic": life_tables.classic,
     "frames": frame_tables.frames,
     "auto": auto_tables.auto,
+    "stats": stats_tables.stats,
     "families": family_tables.families,
     "batches": batch_tables.batches,
     "other-batches": batch_tables.other_batches,

@@ -89,6 +89,9 @@ typedef struct cw_stream_options {
     const char *generations_text, *every_text;
     cw_frame_fn take_frame;
     void *user;
+    /* Each census has a hash of 0, which lets a bounded world count as it steps, many times faster.
+     * It may then step ahead of the frames, as a GPU does. False by default. */
+    bool skips_hash;
 } cw_stream_options;
 
 CW_API void cw_stream_options_init(cw_stream_options *options, size_t struct_size);

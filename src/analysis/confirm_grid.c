@@ -31,6 +31,7 @@ cw_status grid_check_prepare(grid_check *check, cw_world *world, bool may_move, 
     }
     if (may_move)
         TRY(torus_prepare(&check->torus, grid, &bytes, error));
+    check->bytes = bytes;
     return memory_check("the world with that copy", bytes, "", UINT64_MAX, grid->setup.max_memory,
                         error);
 }
@@ -111,6 +112,13 @@ static cw_status restore(dense_grid *grid, dense_grid *copy, uint64_t *rows, cw_
         TRY(grid->backend->write_rows(grid, first, count, rows, error));
     }
     return CW_OK;
+}
+
+cw_status grid_restore(dense_grid *grid, dense_grid *copy, cw_error *error) {
+    uint64_t *rows = malloc((size_t)(dense_band_rows(grid) * grid->row_words) * sizeof *rows);
+    const cw_status status = rows ? restore(grid, copy, rows, error) : FAIL_MEMORY(error);
+    free(rows);
+    return status;
 }
 
 cw_status confirm_in_grid(cw_world *world, grid_check *check, cw_stability *found,

@@ -1,7 +1,9 @@
-/* Steps a world a generation at a time, and looks up the hash of each among the earlier ones. */
+/* Steps a world a generation at a time, and looks up the hash of each among the earlier ones. A
+ * bounded world first skips most of the way (sampling.h). */
 #include "analysis/confirm.h"
 #include "analysis/history.h"
 #include "analysis/lookahead.h"
+#include "analysis/sampling.h"
 #include "analysis/tube.h"
 #include "base/error.h"
 #include "base/numbers.h"
@@ -16,6 +18,9 @@ enum {
     /* Beside a unit for each cell. It is high, so that looking ahead gets most of the time. */
     WORK_OF_GENERATION = 2000,
 };
+
+/* With what it costs to step a generation at a time. */
+static const double SECONDS_PER_HASH = 2e-5, CELLS_HASHED_PER_SECOND = 3e9;
 
 typedef struct search {
     cw_world *world;
@@ -91,10 +96,13 @@ static cw_status survey(search *search, uint64_t *hash, uint64_t *population, cw
     return status;
 }
 
+static uint64_t key_of(const search *search, uint64_t hash) {
+    return 2 * hash + (search->alternates && search->found.generations % 2);
+}
+
 static cw_status look_back(search *search, uint64_t hash, cw_error *error) {
     uint64_t now = search->found.generations, distance;
-    TRY(history_add(&search->history, 2 * hash + (search->alternates && now % 2), &distance,
-                    error));
+    TRY(history_add(&search->history, key_of(search, hash), &distance, error));
     if (!distance)
         return CW_OK;
     cw_stability guess = search->found;
@@ -232,12 +240,37 @@ static cw_status run_on_plane(search *search, uint64_t remembered, cw_error *err
     return status;
 }
 
+static cw_status take_key(void *context, uint64_t *key, cw_error *error) {
+    uint64_t hash, population;
+    TRY(survey(context, &hash, &population, error));
+    *key = key_of(context, hash);
+    return CW_OK;
+}
+
+/* Where stepping is slow, it is better to hash every generation than to take any twice. */
+static cw_status skip_ahead(search *search, cw_error *error) {
+    const universe *universe = search->world->selector.universe;
+    const topology *size = &universe->setup.topology;
+    const double cells = (double)size->width * (double)size->height * (double)MAX(size->depth, 1);
+    const double seconds = dense_seconds(universe->engine, &universe->setup, cells);
+    if (search->options.max_population_sum || !search->options.max_generations ||
+        seconds > SECONDS_PER_HASH + cells / CELLS_HASHED_PER_SECOND)
+        return CW_OK;
+    const sampling sampling = {search->world,
+                               &search->check,
+                               take_key,
+                               search,
+                               search->options.max_generations,
+                               &search->found.generations};
+    return sampling_skip_ahead(&sampling, error);
+}
+
 static cw_status run_in_grid(search *search, uint64_t remembered, cw_error *error) {
     cw_status status = grid_check_prepare(&search->check, search->world, search->may_move,
                                           (double)remembered, error);
     if (status == CW_ERROR_MEMORY)
         error_prefix(error, "a repeat is confirmed on a copy of the cells: ");
-    return status ?: run(search, error);
+    return status ?: skip_ahead(search, error) ?: run(search, error);
 }
 
 /* Whether a moved pattern has the same future, moved. */

@@ -20,6 +20,17 @@ typedef struct hash_table {
 } hash_table;
 
 void hash_table_init(hash_table *table);
+/* For words whose bits are not cells in a row. It leaves out `next_word`. */
+void hash_table_of_bits(hash_table *table, const uint64_t of_bit[64]);
+
+/* Not reduced: eight terms below 2^61 cannot overflow. */
+static inline uint64_t hash_word(const hash_table *table, uint64_t word) {
+    uint64_t sum = 0;
+#pragma GCC unroll 8
+    for (int place = 0; place < 8; place++)
+        sum += table->of_byte[place][word >> 8 * place & 0xff];
+    return sum;
+}
 
 /* The hash of a row of bits that starts at the origin. */
 uint64_t hash_row(const hash_table *table, const uint64_t *row, int64_t words);

@@ -16,6 +16,7 @@ typedef struct snapshot {
 typedef struct capture_stream {
     window window;
     bool wants_before, wants_stats;
+    bool skips_hash;       /* the stats may be without it */
     uint64_t every, count; /* both from 1, and their product fits */
     cw_status (*take)(void *context, const snapshot *snapshot, cw_error *error);
     void *context;

@@ -105,6 +105,7 @@ static cw_status step_to_end(pass *pass, const cw_view *view, cw_error *error) {
     stream.take_frame =
         pass->extent || recorder->takes_rows || recorder->frames.output ? take_frame : NULL;
     stream.user = pass;
+    stream.skips_hash = true;
     cw_status status = pass->checkpoint ? run_checkpoint(pass, view, &stream, error)
                        : takes_single_frames(run)
                            ? take_single_frames(pass, view, error)

@@ -9,10 +9,10 @@
 #include "engine/dense/cuda/volume.h"
 #include "gpu/nvrtc.h"
 #include "search/cuda/search_cuda.h"
-#include "survey/group.h"
 #include "support/families.h"
 #include "support/tables.h"
 #include "support/testing.h"
+#include "survey/group.h"
 
 static void compile_and_free(char *source, int architecture) {
     gpu_image image;
@@ -42,6 +42,11 @@ static void dense_kernels(void **state) {
         assert_ok(variant_tiles_source(&life, &tile, &source, &error));
         compile_and_free(source, architecture);
     }
+    life.counts = true;
+    tile_shape tile = plan_shapes[0];
+    tile.skewed = third_of(architecture) != 1;
+    assert_ok(variant_tiles_source(&life, &tile, &source, &error));
+    compile_and_free(source, architecture);
     variant_free(&life);
 }
 

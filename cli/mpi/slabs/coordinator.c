@@ -192,7 +192,9 @@ static cw_status advance(dense_grid *base, uint64_t wanted, uint64_t *taken, pro
     return CW_OK;
 }
 
-static cw_status take_stats(dense_grid *grid, cell_stats *stats, cw_error *error) {
+static cw_status take_stats(dense_grid *grid, cell_stats *stats, progress *progress,
+                            cw_error *error) {
+    (void)progress;
     request request = {REQUEST_STATS, ((distributed_grid *)grid)->number, .wants_reply = true};
     reply reply;
     TRY(broadcast(&request, NULL, &reply, error));

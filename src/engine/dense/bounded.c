@@ -1,8 +1,14 @@
 /* A dense back end as the engine of a bounded world: one grid, of the world's size. */
+#include <stdlib.h>
+
+#include "base/error.h"
 #include "base/numbers.h"
 #include "engine/dense/bands.h"
 #include "engine/dense/cells.h"
 #include "engine/dense/soup.h"
+
+/* Further apart, it is quicker to count only the generations that are wanted. */
+static const uint64_t MOST_EVERY_COUNTED_IN_STEP = 32;
 
 typedef struct bounded_universe {
     universe base;
@@ -135,14 +141,45 @@ static cw_status stream_by_steps(dense_grid *grid, const capture_stream *stream,
     return CW_OK;
 }
 
+static cw_status count_in_step(dense_grid *grid, const capture_stream *stream, cell_stats *stats,
+                               progress *whole, cw_error *error) {
+    for (uint64_t done = 0, total = stream->count * stream->every, taken; done < total;) {
+        const double began = clock_seconds();
+        progress part = progress_part(whole, (double)done, 1);
+        TRY(grid->backend->advance_counting(grid, total - done, &taken, stats, &part, error));
+        grid->generation += taken;
+        *stream->step_seconds += clock_seconds() - began;
+        for (uint64_t i = 0; i < taken; i++)
+            if (++done % stream->every == 0)
+                TRY(stream->take(stream->context, &(snapshot){stream->capture, NULL, &stats[i]},
+                                 error));
+        TRY(progress_report(whole, (double)done, error));
+    }
+    return CW_OK;
+}
+
+static cw_status stream_counts(dense_grid *grid, const capture_stream *stream, progress *progress,
+                               cw_error *error) {
+    if (!grid->backend->advance_counting || !stream->wants_stats || !stream->skips_hash ||
+        stream->window.box.width || stream->every > MOST_EVERY_COUNTED_IN_STEP)
+        return CW_ERROR_UNSUPPORTED;
+    cell_stats *stats = malloc(DENSE_MOST_COUNTED * sizeof *stats);
+    const cw_status status =
+        stats ? count_in_step(grid, stream, stats, progress, error) : FAIL_MEMORY(error);
+    free(stats);
+    return status;
+}
+
 static cw_status stream(universe *base, const capture_stream *stream, progress *progress,
                         cw_error *error) {
     dense_grid *grid = dense_grid_of(base);
-    /* A device steps on while the consumer works, so their times cannot be told apart. */
-    const double began = clock_seconds();
-    cw_status status = grid->backend->stream ? grid->backend->stream(grid, stream, progress, error)
-                                             : CW_ERROR_UNSUPPORTED;
-    *stream->step_seconds += clock_seconds() - began;
+    cw_status status = stream_counts(grid, stream, progress, error);
+    if (status == CW_ERROR_UNSUPPORTED && grid->backend->stream) {
+        /* A device steps on while the consumer works, so their times cannot be told apart. */
+        const double began = clock_seconds();
+        status = grid->backend->stream(grid, stream, progress, error);
+        *stream->step_seconds += clock_seconds() - began;
+    }
     if (status == CW_ERROR_UNSUPPORTED)
         status = stream_by_steps(grid, stream, progress, error);
     base->generation = grid->generation;

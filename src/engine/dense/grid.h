@@ -45,6 +45,10 @@ typedef struct dense_queue_calls {
     void (*release)(dense_grid *grid, void *memory);
 } dense_queue_calls;
 
+enum {
+    DENSE_MOST_COUNTED = 1024
+};
+
 typedef struct dense_backend {
     size_t grid_size; /* of its own struct, which begins with a dense_grid and starts zeroed */
     /* Asked of the world's rule and of each region's. */
@@ -70,7 +74,8 @@ typedef struct dense_backend {
     /* The rest are NULL if the back end has no quicker way than through its rows. The last two
      * return CW_ERROR_UNSUPPORTED, having done nothing, for a window that they leave to the rows.
      */
-    cw_status (*take_stats)(dense_grid *grid, cell_stats *stats, cw_error *error);
+    cw_status (*take_stats)(dense_grid *grid, cell_stats *stats, progress *progress,
+                            cw_error *error);
     cw_status (*capture)(dense_grid *grid, const window *window, void *capture, cw_error *error);
     /* Counts up the grid's generation, also as far as a failed call came; that may be past the
      * last snapshot. It reports the generations that it has taken as its progress. */
@@ -79,6 +84,12 @@ typedef struct dense_backend {
 
     /* True while take_stats and capture would wait for a compiler, so that the rows are quicker. */
     bool (*is_compiling)(dense_grid *grid);
+
+    /* As advance, for at most DENSE_MOST_COUNTED generations, and gives the stats after each, but
+     * for the hash. CW_ERROR_UNSUPPORTED, having done nothing, if counting apart is better. May be
+     * NULL. */
+    cw_status (*advance_counting)(dense_grid *grid, uint64_t wanted, uint64_t *taken,
+                                  cell_stats *stats, progress *progress, cw_error *error);
 
     /* Copies rows out or in as they are stored, which spares rearranging their bits. Grids of one
      * back end, instruction set, width, edges and states store them alike. May be NULL. */

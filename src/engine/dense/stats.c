@@ -83,7 +83,7 @@ cw_status dense_take_stats(dense_grid *grid, cell_stats *stats, progress *progre
                            cw_error *error) {
     *stats = (cell_stats){0};
     if (grid->backend->take_stats && !dense_is_compiling(grid))
-        return grid->backend->take_stats(grid, stats, error);
+        return grid->backend->take_stats(grid, stats, progress, error);
     int workers = pool_threads(grid->setup.pool);
     counting *counting = calloc(1, sizeof *counting + (size_t)workers * sizeof *stats);
     if (!counting)

@@ -5,8 +5,10 @@
 #include "world/world.h"
 
 /* Gives the camera's frame to the consumer. */
-static inline cw_status stream_hand_over(const cw_world *world, const cw_stream_options *options,
+static inline cw_status stream_hand_over(cw_world *world, const cw_stream_options *options,
                                          cw_error *error) {
+    if (options->skips_hash)
+        world->camera.census.hash = 0;
     return options->take_frame(options->user, &world->camera.frame)
                ? CW_OK
                : FAIL(error, CW_CANCELLED, "cancelled while taking frames");

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/numbers.h"
+#include "engine/dense/cells.h"
 #include "engine/dense/cost.h"
 #include "engine/dense/cpu/pipeline.h"
 #include "engine/dense/cpu/store.h"
@@ -105,6 +106,7 @@ static void destroy(dense_grid *base) {
 typedef struct passes {
     cpu_grid *grid;
     int64_t generations;
+    cell_stats *stats; /* NULL, or for each thread those of all generations */
 } passes;
 
 /* Waits for the bands that this one reads, which are also those that read what it overwrites. */
@@ -147,6 +149,8 @@ static cw_status step_band(void *context, int64_t task, int worker, cw_error *er
         .depth = MIN(grid->depth, passes->generations - pass * grid->depth),
         .from = pass % 2 ? store->next : store->cells,
         .to = pass % 2 ? store->cells : store->next,
+        .stats = passes->stats ? passes->stats + worker * passes->generations + pass * grid->depth
+                               : NULL,
     };
     const pipeline_band rows = describe_band(grid, band, task % grid->bands, pass);
     pipeline_run(&grid->pipeline, &step, &rows,
@@ -155,26 +159,50 @@ static cw_status step_band(void *context, int64_t task, int worker, cw_error *er
     return CW_OK;
 }
 
-static cw_status advance(dense_grid *base, uint64_t wanted, uint64_t *taken, progress *progress,
-                         cw_error *error) {
-    cpu_grid *grid = (cpu_grid *)base;
-    *taken = MIN(wanted, (uint64_t)(grid->depth * grid->passes_per_job));
-    int64_t count = ceil_div((int64_t)*taken, grid->depth);
+static cw_status run_passes(passes *passes, progress *progress, cw_error *error) {
+    cpu_grid *grid = passes->grid;
+    int64_t count = ceil_div(passes->generations, grid->depth);
     for (int64_t band = 0; band < grid->bands; band++)
         grid->states[band] = (band_state){0};
     pool_job job = {
         .task = step_band,
-        .context = &(passes){grid, (int64_t)*taken},
+        .context = passes,
         .count = count * grid->bands,
         .max_threads = grid->threads,
         /* Only a lone pass can be abandoned: a second one overwrites the cells. */
         .progress = count == 1 ? progress : NULL,
-        .done_by_job = (double)*taken,
+        .done_by_job = (double)passes->generations,
     };
-    TRY(pool_run(base->setup.pool, &job, error));
+    TRY(pool_run(grid->store.base.setup.pool, &job, error));
     if (count % 2)
         cpu_store_swap(&grid->store);
     return CW_OK;
+}
+
+static cw_status advance(dense_grid *base, uint64_t wanted, uint64_t *taken, progress *progress,
+                         cw_error *error) {
+    cpu_grid *grid = (cpu_grid *)base;
+    *taken = MIN(wanted, (uint64_t)(grid->depth * grid->passes_per_job));
+    return run_passes(&(passes){grid, (int64_t)*taken, NULL}, progress, error);
+}
+
+static cw_status advance_counting(dense_grid *base, uint64_t wanted, uint64_t *taken,
+                                  cell_stats *stats, progress *progress, cw_error *error) {
+    cpu_grid *grid = (cpu_grid *)base;
+    const int64_t most = MIN(grid->passes_per_job, DENSE_MOST_COUNTED / grid->depth);
+    *taken = MIN(wanted, (uint64_t)(grid->depth * most));
+    const size_t count = (size_t)*taken, threads = (size_t)grid->threads;
+    cell_stats *parts = calloc(count * threads, sizeof *parts);
+    if (!parts)
+        return FAIL_MEMORY(error);
+    const cw_status status = run_passes(&(passes){grid, (int64_t)count, parts}, progress, error);
+    for (size_t i = 0; i < count; i++) {
+        stats[i] = parts[i];
+        for (size_t thread = 1; thread < threads; thread++)
+            dense_add_stats(&stats[i], &parts[thread * count + i]);
+    }
+    free(parts);
+    return status;
 }
 
 const dense_backend dense_cpu = {
@@ -183,5 +211,6 @@ const dense_backend dense_cpu = {
     .create = create,
     .destroy = destroy,
     .advance = advance,
+    .advance_counting = advance_counting,
     CPU_STORE_CALLS,
 };

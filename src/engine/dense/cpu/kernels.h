@@ -18,6 +18,8 @@
 #define ENGINE_DENSE_CPU_KERNELS_H
 
 #include "base/cpu.h"
+#include "cells/hash.h"
+#include "cells/stats.h"
 #include "engine/simd/circuit_kernels.h"
 
 enum {
@@ -100,6 +102,30 @@ typedef struct volume_march volume_march;
 typedef void step_volume_fn(const volume *world, const volume_march *march, const uint64_t *from,
                             uint64_t *to, void *scratch);
 
+/* Interleaved rows, working or stored. Their spare cells may hold anything. */
+typedef struct row_list {
+    uint64_t *const *rows;
+    int64_t count;
+    int planes;
+    int64_t offset, stride; /* words to a row's first plane, and on to each next one */
+} row_list;
+
+/* The cells that are not in state 0, and the box round them from the corner of the first row. It
+ * leaves out the hash. */
+typedef cell_stats tally_rows_fn(const row_layout *layout, const row_list *list);
+
+/* A word's bits are cells N apart, N being the words of a plane. */
+typedef struct row_hasher {
+    hash_table table;
+    uint64_t of_nibble[16][16]; /* the same, for an instruction set that looks up in registers */
+    uint64_t turn, cut_bit, cut_hash; /* this bit adds so much more in the places before `turn` */
+    uint64_t of_lane[8]; /* the hash of the first cell of each lane of the first vector */
+} row_hasher;
+
+/* Gives each of some stored rows its hash or, without a hasher, its population. */
+typedef void sum_rows_fn(const row_layout *layout, int planes, const row_hasher *hasher,
+                         const uint64_t *rows, int64_t count, uint64_t *sums);
+
 typedef struct kernels {
     int lanes;
     load_row_fn *load_row;
@@ -111,6 +137,8 @@ typedef struct kernels {
     blend_fn *blend;
     advance_states_fn *advance_states;
     step_volume_fn *step_volume;
+    tally_rows_fn *tally_rows;
+    sum_rows_fn *sum_rows;
 } kernels;
 
 DECLARE_PER_ISA(kernels, dense_kernels);

@@ -80,6 +80,23 @@ static void fill_surroundings(const stepper *stepper, const uint64_t *cells, row
             seams_join(stepper, cells, y, *above++);
 }
 
+/* Counts rows just stepped, while they are in the cache. Of those that two bands make, each counts
+ * its own. rows[0] is row `made.first`. */
+static void tally(const pipeline *pipeline, const pipeline_band *band, int64_t margin, rows made,
+                  uint64_t *const *rows, cell_stats *stats) {
+    const cpu_store *store = pipeline->store;
+    const int64_t end = MIN(made.end, band->bottom - (band->takes_from_below ? margin : 0));
+    row_list list = {.planes = store->base.planes,
+                     .offset = stepper_states(pipeline->stepper, *rows) - *rows,
+                     .stride = pipeline->stepper->plane_stride};
+    for (int64_t y = MAX(made.first, band->top - (band->gives_up ? margin : 0)); y < end;
+         y += list.count) {
+        list.rows = rows + (y - made.first);
+        list.count = (y < 0 ? MIN(end, 0) : end) - y;
+        cpu_store_tally(store, &list, y < 0 ? y + store->base.rows : y, stats);
+    }
+}
+
 /* Memory that the next chunk will need, fetched a little at a time while this one is stepped. */
 typedef struct prefetch {
     const char *at, *end;
@@ -140,6 +157,8 @@ void pipeline_run(const pipeline *pipeline, const pass *pass, const pipeline_ban
                     fill_surroundings(pipeline->stepper, pass->from, needed, above);
                 stepper_step(pipeline->stepper, pass->generation + (uint64_t)taken - 1, !margin,
                              needed.first, needed.end - needed.first, above, scratch);
+                if (pass->stats)
+                    tally(pipeline, band, margin, needed, above, &pass->stats[taken - 1]);
             }
             if (margin)
                 hand_over(pipeline, pass, band, margin, start, window);

@@ -39,6 +39,7 @@ typedef struct pass {
     int64_t depth;
     const uint64_t *from;
     uint64_t *to;
+    cell_stats *stats; /* NULL, or one for each generation, to which a band adds its cells */
 } pass;
 
 typedef struct pipeline_band {

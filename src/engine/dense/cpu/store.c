@@ -73,35 +73,3 @@ cw_status cpu_store_move_rows(dense_grid *grid, int64_t first, int64_t count, ui
            (size_t)(count * store->row_words) * sizeof *rows);
     return CW_OK;
 }
-
-typedef struct counting {
-    const cpu_store *store;
-    const uint64_t *in_row; /* an interleaved plane, without the spare cells */
-    uint64_t *counts;
-} counting;
-
-static cw_status count_band(void *context, const band *band, cw_error *error) {
-    (void)error;
-    const counting *counting = context;
-    const cpu_store *store = counting->store;
-    for (int64_t row = band->first; row < band->first + band->count; row++)
-        counting->counts[row] =
-            count_live_cells(store->cells + row * store->row_words, store->base.planes,
-                             store->plane_words, counting->in_row);
-    return CW_OK;
-}
-
-/* The order of a row's cells does not matter, so they are counted as they lie. */
-cw_status cpu_store_count_rows(dense_grid *grid, uint64_t *counts, cw_error *error) {
-    const cpu_store *store = (cpu_store *)grid;
-    uint64_t *plain = calloc((size_t)(grid->plane_words + store->plane_words), sizeof *plain);
-    if (!plain)
-        return FAIL_MEMORY(error);
-    bits_fill(plain, 0, grid->extent.width, true);
-    row_interleave(&store->layout, plain, plain + grid->plane_words);
-    band_visit visit = {count_band, &(counting){store, plain + grid->plane_words, counts},
-                        .count = grid->rows};
-    cw_status status = dense_visit_bands(grid, &visit, error);
-    free(plain);
-    return status;
-}

@@ -27,12 +27,22 @@ cw_status cpu_store_write_rows(dense_grid *grid, int64_t first, int64_t count, c
                                cw_error *error);
 cw_status cpu_store_move_rows(dense_grid *grid, int64_t first, int64_t count, uint64_t *rows,
                               bool into_grid, cw_error *error);
+
+/* store_stats.c */
+cw_status cpu_store_take_stats(dense_grid *grid, cell_stats *stats, progress *progress,
+                               cw_error *error);
 cw_status cpu_store_count_rows(dense_grid *grid, uint64_t *counts, cw_error *error);
+cw_status cpu_store_hash_rows(dense_grid *grid, int64_t first, int64_t count, const row_cut *cut,
+                              uint64_t *hashes, cw_error *error);
+/* Adds rows of one layer, from the grid's row `first` on, to all of `stats` but the hash. */
+void cpu_store_tally(const cpu_store *store, const row_list *list, int64_t first,
+                     cell_stats *stats);
 
 /* The entries of dense_backend that 2D and 3D share. */
 #define CPU_STORE_CALLS                                                                            \
     .seconds_per_generation = dense_cpu_seconds, .read_rows = cpu_store_read_rows,                 \
     .write_rows = cpu_store_write_rows, .move_stored_rows = cpu_store_move_rows,                   \
-    .count_rows = cpu_store_count_rows
+    .take_stats = cpu_store_take_stats, .count_rows = cpu_store_count_rows,                        \
+    .hash_rows = cpu_store_hash_rows
 
 #endif

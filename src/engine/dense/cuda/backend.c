@@ -10,8 +10,12 @@
 #include "engine/dense/cuda/ring.h"
 #include "engine/dense/cuda/strips.h"
 #include "engine/dense/cuda/tile_kernel.h"
+#include "gpu/background.h"
 
 static const int WARP_GENERATIONS_PER_LAUNCH = 1 << 18;
+/* The pace of counting apart from the step, and the wait for a kernel that does both. */
+static const double CELLS_COUNTED_PER_SECOND = 2.5e12, SECONDS_PER_COUNT = 2e-5;
+static const double SECONDS_TO_COMPILE = 2;
 
 typedef struct cuda_grid {
     cuda_store store;
@@ -22,6 +26,9 @@ typedef struct cuda_grid {
     tile_upgrade upgrade;
     strips strips; /* in place of `kernel`, if it has one */
     dense_launch launch;
+    gpu_kernel counting_kernel; /* made at the first need */
+    tile_plan counting_plan;
+    gpu_address tallies;
 } cuda_grid;
 
 static bool needs_strips(const engine_setup *setup, const kernel_variant *variant,
@@ -107,22 +114,26 @@ static cw_status create(dense_grid *base, cw_error *error) {
 static void destroy(dense_grid *base) {
     cuda_grid *grid = (cuda_grid *)base;
     gpu_release(grid->store.gpu, grid->tables);
+    gpu_release(grid->store.gpu, grid->tallies);
     gpu_unload_kernel(grid->store.gpu, &grid->kernel);
     free(grid->upgrade.source);
+    gpu_unload_kernel(grid->store.gpu, &grid->counting_kernel);
     strips_free(&grid->store, &grid->strips);
     cuda_store_free(&grid->store);
 }
 
 /* One launch takes as many passes as fit in its time; if not even one does, a part of a pass. */
-static cw_status advance_tiles(cuda_grid *grid, uint64_t wanted, progress *progress,
+static cw_status advance_tiles(cuda_grid *grid, bool counts, uint64_t wanted, progress *progress,
                                cw_error *error) {
+    const tile_plan *plan = counts ? &grid->counting_plan : &grid->plan;
+    const gpu_kernel *kernel = counts ? &grid->counting_kernel : &grid->kernel;
     gpu_limits *limits = &grid->store.limits;
     dense_launch *launch = &grid->launch;
-    int depth = (int)MIN(wanted, (uint64_t)grid->plan.depth);
-    tiling tiling = plan_tiling(&grid->store.base.setup.topology, &grid->plan.shape, depth, limits);
+    int depth = (int)MIN(wanted, (uint64_t)plan->depth);
+    tiling tiling = plan_tiling(&grid->store.base.setup.topology, &plan->shape, depth, limits);
     int64_t generations_in_time =
-        (int64_t)(CUDA_LAUNCH_SECONDS / grid->plan.seconds_per_tile_generation);
-    if (tiling.halo == 0)
+        (int64_t)(CUDA_LAUNCH_SECONDS / plan->seconds_per_tile_generation);
+    if (tiling.halo == 0 && !counts)
         depth = (int)MIN(wanted, (uint64_t)MAX(generations_in_time, 1));
     int64_t waves_in_time = MAX(1, generations_in_time / depth / tiling.stretch_tiles);
     int64_t passes = waves_in_time / ceil_div(tiling.count, limits->multiprocessors);
@@ -132,7 +143,7 @@ static cw_status advance_tiles(cuda_grid *grid, uint64_t wanted, progress *progr
     launch->generations = (int)MIN(wanted, (uint64_t)(MAX(1, passes) * depth));
     launch->depth = depth;
     launch->halo = tiling.halo;
-    launch->lanes = grid->plan.shape.lanes;
+    launch->lanes = plan->shape.lanes;
     launch->tiles_across = (int)tiling.across;
     launch->stretch_tiles = tiling.stretch_tiles;
     launch->spoilt_rows = tiling.spoilt_rows;
@@ -145,13 +156,12 @@ static cw_status advance_tiles(cuda_grid *grid, uint64_t wanted, progress *progr
             TRY(progress_report(progress, depth * (double)tile / (double)tiling.count, error));
         launch->first_tile = tile;
         launch->end_tile = MIN(tile + tiles_in_time, tiling.count);
-        int blocks = (int)MIN(launch->end_tile - tile, grid->kernel.resident_blocks);
+        int blocks = (int)MIN(launch->end_tile - tile, kernel->resident_blocks);
         bool cooperative = passes > 1 && blocks > 1;
-        cw_status status =
-            gpu_launch(grid->store.gpu, &grid->kernel, blocks, cooperative, launch, error);
+        cw_status status = gpu_launch(grid->store.gpu, kernel, blocks, cooperative, launch, error);
         if (status != CW_OK && cooperative) { /* a card that is shared may refuse */
             limits->cooperative_launch = false;
-            return advance_tiles(grid, wanted, progress, error);
+            return advance_tiles(grid, counts, wanted, progress, error);
         }
         TRY(status);
         TRY(launch->end_tile < tiling.count ? gpu_wait(grid->store.gpu, error)
@@ -164,12 +174,17 @@ static cw_status advance_tiles(cuda_grid *grid, uint64_t wanted, progress *progr
     return CW_OK;
 }
 
+static void aim_launch(cuda_grid *grid) {
+    grid->launch.from = grid->store.cells;
+    grid->launch.to = grid->store.next;
+    grid->launch.tallies = grid->tallies;
+    grid->launch.first_generation = grid->store.base.generation;
+}
+
 static cw_status advance(dense_grid *base, uint64_t wanted, uint64_t *taken, progress *progress,
                          cw_error *error) {
     cuda_grid *grid = (cuda_grid *)base;
-    grid->launch.from = grid->store.cells;
-    grid->launch.to = grid->store.next;
-    grid->launch.first_generation = base->generation;
+    aim_launch(grid);
     if (grid->fits_a_warp) {
         grid->launch.generations = (int)MIN(wanted, (uint64_t)WARP_GENERATIONS_PER_LAUNCH);
         grid->launch.frames = grid->store.recording.frames;
@@ -181,9 +196,67 @@ static cw_status advance(dense_grid *base, uint64_t wanted, uint64_t *taken, pro
         TRY(strips_advance(&grid->store, &grid->strips, &grid->launch, wanted, progress, error));
     } else {
         tile_kernel_upgrade(grid->store.gpu, &grid->upgrade, &grid->plan, &grid->kernel);
-        TRY(advance_tiles(grid, wanted, progress, error));
+        TRY(advance_tiles(grid, false, wanted, progress, error));
     }
     *taken = (uint64_t)grid->launch.generations;
+    return CW_OK;
+}
+
+static cw_status load_counting_kernel(cuda_grid *grid, const kernel_variant *variant,
+                                      uint64_t generations, cw_error *error) {
+    const dense_grid *base = &grid->store.base;
+    gpu *gpu = grid->store.gpu;
+    const tile_plan plan = grid->counting_plan =
+        plan_tiles(&base->setup, variant, &grid->store.limits);
+    char *source;
+    TRY(variant_tiles_source(variant, &plan.shape, &source, error));
+    const double cells = (double)base->extent.width * (double)base->rows;
+    const double seconds =
+        (double)generations * (SECONDS_PER_COUNT + cells / CELLS_COUNTED_PER_SECOND);
+    cw_status status = CW_ERROR_UNSUPPORTED;
+    if (seconds > SECONDS_TO_COMPILE || base->setup.depth ||
+        gpu_kernel_state(gpu_limits_of(gpu), source) == KERNEL_CACHED)
+        status = gpu_load_kernel(gpu, source, "step_tiles", plan.shape.threads,
+                                 plan_shared_bytes(variant, &plan.shape, plan.depth),
+                                 &grid->counting_kernel, error);
+    free(source);
+    return status;
+}
+
+static cw_status prepare_counting(cuda_grid *grid, uint64_t generations, cw_error *error) {
+    if (!grid->plan.depth) /* it has no tiles */
+        return CW_ERROR_UNSUPPORTED;
+    gpu_unload_kernel(grid->store.gpu, &grid->counting_kernel);
+    kernel_variant variant;
+    cw_status status = variant_make(&grid->store.base.setup, &variant, error);
+    variant.counts = true;
+    status = status ?: load_counting_kernel(grid, &variant, generations, error);
+    variant_free(&variant);
+    return status
+               ?: gpu_allocate(grid->store.gpu, DENSE_MOST_COUNTED * sizeof(step_tally),
+                               &grid->tallies, error);
+}
+
+static cw_status advance_counting(dense_grid *base, uint64_t wanted, uint64_t *taken,
+                                  cell_stats *stats, progress *progress, cw_error *error) {
+    cuda_grid *grid = (cuda_grid *)base;
+    gpu *gpu = grid->store.gpu;
+    if (!grid->tallies)
+        TRY(prepare_counting(grid, wanted, error));
+    step_tally tallies[DENSE_MOST_COUNTED];
+    TRY(gpu_clear(gpu, grid->tallies, sizeof tallies, error));
+    aim_launch(grid);
+    const int most = DENSE_MOST_COUNTED - DENSE_MOST_COUNTED % grid->counting_plan.depth;
+    TRY(advance_tiles(grid, true, MIN(wanted, (uint64_t)most), progress, error));
+    *taken = (uint64_t)grid->launch.generations;
+    TRY(gpu_download(gpu, tallies, grid->tallies, *taken * sizeof *tallies, error));
+    for (uint64_t i = 0; i < *taken; i++) {
+        const unsigned *limits = tallies[i].limits;
+        stats[i] =
+            query_read_stats(base, &(device_tally){tallies[i].population,
+                                                   .inverted_least = {limits[0], limits[1], ~0U},
+                                                   .end = {limits[2], limits[3], 1}});
+    }
     return CW_OK;
 }
 
@@ -198,5 +271,6 @@ const dense_backend dense_cuda = {
     .create = create,
     .destroy = destroy,
     .advance = advance,
+    .advance_counting = advance_counting,
     CUDA_STORE_CALLS,
 };

@@ -29,6 +29,10 @@ static const double SLOWDOWN_WITH_FEW_WARPS = 1.04, SLOWDOWN_WITH_FEW_WARPS_ZONE
 static const int WORKING_REGISTERS = 72, WORKING_REGISTERS_NOISY = 16, WORKING_REGISTERS_ZONED = 46;
 static const int REGISTERS_PER_SIGNAL = 4 * GROUP_WORDS; /* past the two of Life */
 static const int STATIC_SHARED_BYTES = 16;
+/* What counting adds. */
+static const int WORKING_REGISTERS_COUNTING = 16, MOST_ROWS_COUNTED = 32;
+static const int TALLY_SHARED_BYTES = MOST_TALLIES * 5 * sizeof(unsigned);
+static const double GATES_TO_COUNT = 3, CYCLES_PER_WARP_TALLY = 30;
 /* A tile's draws cost the same at any size, so with noise a larger one is worth some misses. */
 static const double MOST_GATES_UNROLLED = 1400, MOST_GATES_UNROLLED_NOISY = 2400;
 /* The time to compile grows with them: 0.5 s for Life in 8 rows, and 2 s in 24 that are skewed. */
@@ -56,7 +60,8 @@ int plan_shared_bytes(const kernel_variant *variant, const tile_shape *shape, in
 
 static double gates_per_word(const kernel_variant *variant) {
     return variant->gates + (variant->planes > 1 && !variant->netlist ? 2 * variant->planes : 0) +
-           (variant->zones.noise_count ? variant->planes : 0) + variant->zoned;
+           (variant->zones.noise_count ? variant->planes : 0) + variant->zoned +
+           (variant->counts ? GATES_TO_COUNT : 0);
 }
 
 /* Whether the cells fit in the registers, and the code in the instruction cache. */
@@ -72,6 +77,9 @@ static bool suits(const kernel_variant *variant, const tile_shape *shape) {
         registers += WORKING_REGISTERS_NOISY;
         most_gates = MOST_GATES_UNROLLED_NOISY;
     }
+    if (variant->counts && rows > MOST_ROWS_COUNTED)
+        return false;
+    registers += variant->counts ? WORKING_REGISTERS_COUNTING : 0;
     return registers <= MIN(255, 65536 / shape->threads) &&
            words * gates_per_word(variant) <= most_gates;
 }
@@ -118,6 +126,8 @@ static double generation_cycles(const tile_shape *shape, const kernel_variant *v
             MIN(variant->zones_across, 1 + 0.25 * shape->lanes * GROUP_CELLS / variant->zone_width);
     if (variant->zones.noise_count)
         cycles += CYCLES_PER_DRAW + CYCLES_PER_FLIP * variant->zones.most_noise * words * WARP;
+    if (variant->counts)
+        cycles += CYCLES_PER_WARP_TALLY * shape->threads / WARP;
     if (shape->threads < 384 && !shape->skewed)
         cycles *= variant->zoned ? SLOWDOWN_WITH_FEW_WARPS_ZONED : SLOWDOWN_WITH_FEW_WARPS;
     return cycles + CYCLES_PER_BARRIER;
@@ -126,7 +136,7 @@ static double generation_cycles(const tile_shape *shape, const kernel_variant *v
 static double world_generation_cycles(const topology *topology, const tile_shape *shape, int depth,
                                       const kernel_variant *variant, const gpu_limits *limits) {
     tiling tiling = plan_tiling(topology, shape, depth, limits);
-    if (tiling.halo == 0)
+    if (tiling.halo == 0 && !variant->counts)
         return generation_cycles(shape, variant);
     double moving =
         CYCLES_PER_TILE + CYCLES_PER_GROUP_MOVED * shape->threads * shape->rows_per_thread;
@@ -151,7 +161,8 @@ static void try_depths(search *search, const tile_shape *shape) {
     int deepest = variant->twisted ? 1 : PLAN_MAX_DEPTH;
     if (!shape->skewed)
         deepest = MIN(deepest, (tile_rows(shape) - 1) / 2);
-    while (deepest && plan_shared_bytes(variant, shape, deepest) + STATIC_SHARED_BYTES >
+    while (deepest && plan_shared_bytes(variant, shape, deepest) + STATIC_SHARED_BYTES +
+                              (variant->counts ? TALLY_SHARED_BYTES : 0) >
                           search->limits->shared_per_block)
         deepest--;
     deepest = MIN(deepest, setup->depth ?: deepest);
@@ -190,7 +201,8 @@ static bool pays_to_skip_masks(const kernel_variant *variant, const tile_shape *
 tile_plan plan_tiles(const engine_setup *setup, const kernel_variant *variant,
                      const gpu_limits *limits) {
     search search = {setup, variant, limits, .least_cycles = INFINITY};
-    if (setup->tile.threads)
+    if (setup->tile.threads &&
+        (!variant->counts || setup->tile.rows_per_thread <= MOST_ROWS_COUNTED))
         try_widths(&search, setup->tile, setup->tile.skewed);
     if (search.best.depth)
         return search.best;

@@ -170,7 +170,9 @@ cell_stats query_read_stats(const dense_grid *grid, const device_tally *found) {
         hash_multiply(hash_add(hash_reduce(found->hash_low), high), grid->corner_hash)};
 }
 
-cw_status query_take_stats(dense_grid *grid, cell_stats *stats, cw_error *error) {
+cw_status query_take_stats(dense_grid *grid, cell_stats *stats, progress *progress,
+                           cw_error *error) {
+    (void)progress;
     cuda_store *store = (cuda_store *)grid;
     device_tally found;
     TRY(prepare(store, error));

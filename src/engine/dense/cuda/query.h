@@ -26,7 +26,8 @@ cw_status query_queue_capture(cuda_store *store, const window *window, gpu_addre
 bool query_can_capture(const dense_grid *grid, const window *window);
 cell_stats query_read_stats(const dense_grid *grid, const device_tally *found);
 
-cw_status query_take_stats(dense_grid *grid, cell_stats *stats, cw_error *error);
+cw_status query_take_stats(dense_grid *grid, cell_stats *stats, progress *progress,
+                           cw_error *error);
 cw_status query_count_rows(dense_grid *grid, uint64_t *counts, cw_error *error);
 cw_status query_hash_rows(dense_grid *grid, int64_t first, int64_t count, const row_cut *cut,
                           uint64_t *hashes, cw_error *error);

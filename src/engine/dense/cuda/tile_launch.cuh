@@ -13,6 +13,16 @@ enum {
     COUNTERS,
 };
 
+enum {
+    MOST_TALLIES = 64 /* generations in a pass that counts */
+};
+
+/* Of a generation, from the grid's corner. It starts as zeros, and only rises. */
+typedef struct step_tally {
+    unsigned long long population;
+    unsigned limits[4]; /* the least x and y, inverted; the ends of x and y */
+} step_tally;
+
 typedef struct dense_launch {
     unsigned long long from, to; /* the buffers; they change places after each pass */
     unsigned long long counters; /* they only rise, so a launch is told where they stand */
@@ -36,6 +46,7 @@ typedef struct dense_launch {
     unsigned long long zones, noises; /* engine/dense/zones.h's arrays */
     int zone_count;
     topology topology;
+    unsigned long long tallies; /* of a kernel that counts: one for each generation */
 } dense_launch;
 
 #endif

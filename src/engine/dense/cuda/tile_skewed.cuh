@@ -73,6 +73,7 @@ inline void step_stretch(const dense_launch &world, const uint4 *from, uint4 *to
                              done += tile_rows) {
         const int row = done + threadIdx.x / lanes * ROWS;
         place at = find_skewed_place(world, start + row);
+        const int first_top = at.top;
         thread_cells cells;
         load_tile(world, from, at, cells);
         const sides side = find_sides(world, at);
@@ -97,6 +98,11 @@ inline void step_stretch(const dense_launch &world, const uint4 *from, uint4 *to
                     step_upwards<EVEN_RULE>(cells, side, for_below, from_above);
                 written = written + 1 == ring_sets ? 0 : written + 1;
                 read = read + 1 == ring_sets ? 0 : read + 1;
+                if constexpr (COUNTS)
+                    tally_cells(
+                        at, first_top - taken - 1,
+                        counted_columns(world, at, stretch == 0 || row >= world.spoilt_rows), cells,
+                        taken);
             }
             at.top -= unclipped;
             if (world.wraps ? ragged : leaves_world)

@@ -43,6 +43,8 @@ inline void step_tile(const dense_launch &world, const uint4 *from, uint4 *to, l
                 __syncthreads();
                 shared->flips.apply(cells);
             }
+            if constexpr (COUNTS)
+                tally_cells(at, at.top, counted_columns(world, at, true), cells, done + i);
         }
         if (must_clip)
             clip(world, at, cells);
@@ -55,6 +57,8 @@ extern "C" __global__ void __launch_bounds__(THREADS, 1)
     constexpr int bytes = SKEWED ? 0 : 2 * sizeof(exchange) + (NOISY ? sizeof(tile_flips) : 0);
     for (int i = threadIdx.x; i < bytes / sizeof(uint4); i += THREADS)
         ((uint4 *)shared)[i] = {};
+    if constexpr (COUNTS)
+        clear_tally();
     __syncthreads();
 
     __shared__ unsigned tickets[2];
@@ -82,6 +86,8 @@ extern "C" __global__ void __launch_bounds__(THREADS, 1)
                 step_stretch(world, from, to, tile, generation, min(left, world.depth), turn);
             else
                 step_tile(world, from, to, tile, generation, min(left, world.depth), turn);
+            if constexpr (COUNTS)
+                pass_on_tallies((step_tally *)world.tallies + pass * world.depth);
             if constexpr (ZONED) {
                 draw_ticket();
                 __syncthreads();

@@ -15,7 +15,7 @@ extern const char base_philox_cuh[], generate_noise_cuh[], rule_seams_cuh[],
     engine_dense_cuda_tile_netlist_cuh[], engine_dense_cuda_tile_zones_cuh[],
     engine_dense_cuda_tile_noise_cuh[], engine_dense_cuda_tile_step_cuh[],
     engine_dense_cuda_tile_edges_cuh[], engine_dense_cuda_tile_skewed_cuh[],
-    engine_dense_cuda_tiles_cu[], engine_dense_cuda_warp_cu[];
+    engine_dense_cuda_tile_tally_cuh[], engine_dense_cuda_tiles_cu[], engine_dense_cuda_warp_cu[];
 
 static cw_status compile_circuits(kernel_variant *variant, cw_error *error) {
     const zones *zones = &variant->zones;
@@ -114,8 +114,8 @@ cw_status variant_tiles_source(const kernel_variant *variant, const tile_shape *
     text_append(&source, "constexpr bool OF_ROW_SUMS = %d, ZONED = %d, NOISY = %d, TWISTED = %d;\n",
                 variant->form == CIRCUIT_OF_ROW_SUMS, variant->zoned, zones->noise_count > 0,
                 variant->twisted);
-    text_append(&source, "constexpr bool SKEWED = %d, SKIPS_MASKS = %d;\n", shape->skewed,
-                variant->zoned && shape->skips_masks);
+    text_append(&source, "constexpr bool SKEWED = %d, SKIPS_MASKS = %d, COUNTS = %d;\n",
+                shape->skewed, variant->zoned && shape->skips_masks, variant->counts);
     text_append(&source, "%s", engine_dense_cuda_states_cuh);
     if (variant->netlist)
         forms_write_cuda(&(rule_forms){.each = {{variant->netlist}}, .count = 1}, &source);
@@ -130,6 +130,7 @@ cw_status variant_tiles_source(const kernel_variant *variant, const tile_shape *
                                  engine_dense_cuda_tile_step_cuh,
                                  engine_dense_cuda_tile_noise_cuh,
                                  engine_dense_cuda_tile_edges_cuh,
+                                 engine_dense_cuda_tile_tally_cuh,
                                  engine_dense_cuda_tile_skewed_cuh,
                                  engine_dense_cuda_tiles_cu};
     for (size_t i = 0; i < COUNT_OF(parts); i++)

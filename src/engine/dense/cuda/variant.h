@@ -18,6 +18,7 @@ typedef struct kernel_variant {
     bool zoned;                      /* the rule differs from place to place */
     double zones_across, zone_width; /* in the row that has the most */
     bool twisted, fills_space;
+    bool counts; /* each generation, as it steps (tile_tally.cuh) */
 } kernel_variant;
 
 /* Call variant_free even if it fails. */

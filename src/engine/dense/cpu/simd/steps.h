@@ -11,5 +11,7 @@ derive_signals_fn PER_ISA(derive_signals);
 step_coded_fn PER_ISA(step_coded);
 blend_fn PER_ISA(blend);
 step_volume_fn PER_ISA(step_volume);
+tally_rows_fn PER_ISA(tally_rows);
+sum_rows_fn PER_ISA(sum_rows);
 
 #endif

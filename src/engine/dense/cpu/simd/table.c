@@ -29,4 +29,6 @@ const kernels PER_ISA(dense_kernels) = {
     .blend = PER_ISA(blend),
     .advance_states = PER_ISA(advance_states),
     .step_volume = PER_ISA(step_volume),
+    .tally_rows = PER_ISA(tally_rows),
+    .sum_rows = PER_ISA(sum_rows),
 };
