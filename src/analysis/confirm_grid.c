@@ -104,8 +104,11 @@ static cw_status look_ahead(cw_world *world, grid_check *check, comparison *comp
     return CW_OK;
 }
 
-/* It can be neither cancelled nor short of memory, as the world must be whole afterwards. */
+/* It can be neither cancelled nor short of memory, as the world must be whole afterwards.
+ * So if the threads lack memory, `rows` serves. */
 static cw_status restore(dense_grid *grid, dense_grid *copy, uint64_t *rows, cw_error *error) {
+    if (dense_copy(grid, copy, NULL, error) == CW_OK)
+        return CW_OK;
     for (int64_t first = 0, count; first < grid->rows; first += count) {
         count = MIN(dense_band_rows(grid), grid->rows - first);
         TRY(copy->backend->read_rows(copy, first, count, rows, error));

@@ -89,9 +89,9 @@ static cw_status go_back(sampler *sampler, uint64_t generation, cw_error *error)
                                                                  : &sampler->start;
     uint64_t *now = sampler->job.generation;
     mp_int change;
-    TRY(big_check(mp_init_u64(&change, *now - copy->generation), error));
-    cw_status status = big_check(mp_neg(&change, &change), error)
-                           ?: grid_restore(grid_of(sampler), copy->cells, error);
+    TRY(big_check(mp_init(&change), error));
+    mp_set_i64(&change, (int64_t)(copy->generation - *now));
+    cw_status status = grid_restore(grid_of(sampler), copy->cells, error);
     if (status == CW_OK) {
         *now = copy->generation;
         status = world_count_generations(sampler->job.world, &change, error);
@@ -211,7 +211,7 @@ cw_status sampling_skip_ahead(const sampling *sampling, cw_error *error) {
         .step_seconds = INFINITY,
         .key_seconds = INFINITY,
         .copy_seconds = INFINITY,
-        .start = {start},
+        .start.cells = start,
         .older.generation = UINT64_MAX,
         .newer.generation = UINT64_MAX,
         .has_room = !start->backend->is_distributed &&

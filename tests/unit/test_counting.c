@@ -34,7 +34,7 @@ static void of_a_rule_table(void **state) {
         const dense_case test = {
             .setup = {.rule = parsed_rule(i < 4 ? "WireWorld" : "LifeHistory"),
                       .topology = {i % 2 ? TOPOLOGY_TORUS : TOPOLOGY_DEAD_EDGES,
-                                   roll(&dice, 33, 300), roll(&dice, 33, 80)},
+                                   roll(&dice, 33, 300), .height = roll(&dice, 33, 80)},
                       .pool = threads,
                       .depth = 3},
             .soup = soup_make(0.5, roll_bits(&dice)),

@@ -197,7 +197,7 @@ static void bad_requests_leave_the_world_alone(void **state) {
         {{.zoom = 4097}, CW_ERROR_ARGUMENT, "zoom"},
         {{.box = {0, 0, 0, -1, 1, 1}}, CW_ERROR_ARGUMENT, "negative"},
         {{.box = {0, 0, 0, 1, 1, 0}}, CW_ERROR_ARGUMENT, "depth"},
-        {{.box = {0, 0, 0, 1, 1, 2}}, CW_ERROR_ARGUMENT, "2D"},
+        {{.box = {0, 0, 0, 1, 1, 2}}, CW_ERROR_ARGUMENT, "flat world"},
         {{.box = {INT64_C(1) << 62, 0, 0, 1, 1, 1}}, CW_ERROR_ARGUMENT, "2^62"},
         {{.box = {0, 0, 0, 1 << 30, 1 << 30, 1}}, CW_ERROR_MEMORY, "4 GiB"},
         {{.box = {0, 0, 0, 1 << 18, (1 << 17) + 1, 1}}, CW_ERROR_MEMORY, "may take 4 GiB"},

@@ -27,7 +27,7 @@ static void in_overlapped_and_skewed_tiles(void **state) {
             .setup = {.rule = parsed_rule("B3/S23"),
                       .topology = {roll(&dice, 0, 1) ? TOPOLOGY_TORUS : TOPOLOGY_DEAD_EDGES,
                                    roll(&dice, 0, 2) ? width : round_up(width, 128),
-                                   roll(&dice, 1, MIN(4 * rows, 60000 / width))},
+                                   .height = roll(&dice, 1, MIN(4 * rows, 60000 / width))},
                       .pool = threads,
                       .depth = depth,
                       .tile = shape,
@@ -62,7 +62,7 @@ static void of_a_rule_table(void **state) {
         const dense_case test = {
             .setup = {.rule = parsed_rule("WireWorld"),
                       .topology = {i % 2 ? TOPOLOGY_TORUS : TOPOLOGY_DEAD_EDGES,
-                                   roll(&dice, 33, 300), roll(&dice, 33, 80)},
+                                   roll(&dice, 33, 300), .height = roll(&dice, 33, 80)},
                       .pool = threads,
                       .depth = 3},
             .soup = soup_make(0.5, roll_bits(&dice)),
