@@ -13,6 +13,7 @@
 static struct {
     atomic_bool is_released, was_stopped, refuses_cells;
     atomic_int starts;
+    useconds_t host_delay;
     double pace, start_seconds; /* as it foretells them; the host foretells 1 s a generation */
 } mock;
 
@@ -56,7 +57,7 @@ static cw_status mock_fail_to_create(dense_grid *grid, cw_error *error) {
 static cw_status mock_host_advance(dense_grid *grid, uint64_t wanted, uint64_t *taken,
                                    progress *progress, cw_error *error) {
     (void)wanted;
-    usleep(200);
+    usleep(mock.host_delay);
     return dense_cpu.advance(grid, 1, taken, progress, error);
 }
 
@@ -80,6 +81,7 @@ static const engine *mock_engines(void) {
     fast.write_rows = mock_write_rows;
     mock.is_released = mock.was_stopped = mock.refuses_cells = false;
     mock.starts = 0;
+    mock.host_delay = 200;
     mock.pace = 1e-9;
     mock.start_seconds = 1e-3;
     return table;

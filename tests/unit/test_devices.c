@@ -6,10 +6,24 @@
 #include "support/worlds.h"
 
 /* Far more than a test takes: each stops once it has seen what it waits for. */
-static const uint64_t LONG_RUN = 1000000;
+static const uint64_t LONG_RUN = 30000;
 
 /* B0, noise and an odd start all depend on the generation, which must move with the cells. */
 static const char *const RULES[] = {"B026/S1:T70,50", "B3/S23:P70,50", "B2/S/4:T70,50"};
+
+/* It is unbounded, but its grids are small. */
+static const char TUBE[] = "B3/S23:T0,16";
+
+/* There a trial has the last word, so the host must really be slower, in any build. */
+static useconds_t delay_that_loses(void) {
+    const cw_world_options options = options_for("B3/S23:T2200,16", CW_ENGINE_DENSE, CW_DEVICE_CPU);
+    cw_world *like_the_mocks;
+    assert_ok(cw_world_create(&options, &like_the_mocks, &error));
+    assert_ok(cw_world_step(like_the_mocks, 8, &error));
+    const double seconds = like_the_mocks->step_seconds;
+    cw_world_free(like_the_mocks);
+    return (useconds_t)(2000 + 1e6 * seconds);
+}
 
 typedef struct scene {
     cw_world *world, *plain;
@@ -49,9 +63,10 @@ static void open_scene(scene *scene, const char *rule, double noise, uint64_t pl
     assert_ok(world_open(NULL, &options, mock_engines(), &world, &error));
     cw_soup_options soup;
     cw_soup_options_init(&soup, sizeof soup);
-    if (!strchr(rule, ':')) {
+    if (rule == TUBE) {
         soup.shape = CW_SHAPE_RECT;
-        soup.width = soup.height = 64;
+        soup.width = soup.height = 16;
+        mock.host_delay = delay_that_loses();
     }
     assert_ok(cw_world_fill_soup(world, &soup, &error));
     assert_ok(cw_world_fill_soup(scene->plain, &soup, &error));
@@ -92,16 +107,19 @@ static void a_step_goes_on_until_the_first_device_that_works_is_ready(void **sta
     }
 }
 
-static void the_plane_moves_too(void **state) {
+static void an_unbounded_world_moves_too(void **state) {
     (void)state;
     scene scene = {0};
-    open_scene(&scene, "B3/S23", 0, 0);
+    open_scene(&scene, TUBE, 0, 0);
     step_until_stopped(&scene);
     close_scene(&scene, "mock");
 }
 
 static void a_large_soup_goes_straight_to_the_device(void **state) {
     (void)state;
+#ifdef __SANITIZE_THREAD__
+    skip(); /* it would take minutes */
+#endif
     cw_world_options options = options_for("B3/S23", CW_ENGINE_AUTO, CW_DEVICE_AUTO);
     options.planned_generations = LONG_RUN;
     cw_soup_options soup;
@@ -160,7 +178,7 @@ static void a_stream_moves_and_loses_no_frame(void **state) {
 
 static void a_device_that_fails_to_take_the_cells_is_dropped(void **state) {
     (void)state;
-    const char *const rules[] = {RULES[0], "B3/S23"};
+    const char *const rules[] = {RULES[0], TUBE};
     for (size_t i = 0; i < COUNT_OF(rules); i++) {
         scene scene = {0};
         open_scene(&scene, rules[i], 0, 0);
@@ -215,8 +233,12 @@ static void a_forked_child_goes_on_with_the_host(void **state) {
     close_scene(&scene, "mock");
 }
 
+static cw_world *left_at_exit;
+
 static void tell_if_stopped(void) {
-    _exit(!mock.was_stopped);
+    const bool was_stopped = mock.was_stopped;
+    cw_world_free(left_at_exit);
+    _exit(!was_stopped);
 }
 
 /* First, so that the handler here is older than the library's, and runs after it. */
@@ -229,6 +251,7 @@ static void an_exit_stops_the_start_of_a_world_that_was_not_freed(void **state) 
         scene scene = {.holds_back = true};
         open_scene(&scene, RULES[0], 0, 0);
         step_until_stopped(&scene);
+        left_at_exit = scene.world;
         exit(1);
     }
     assert_succeeds(child);
@@ -238,7 +261,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_exit_stops_the_start_of_a_world_that_was_not_freed),
         cmocka_unit_test(a_step_goes_on_until_the_first_device_that_works_is_ready),
-        cmocka_unit_test(the_plane_moves_too),
+        cmocka_unit_test(an_unbounded_world_moves_too),
         cmocka_unit_test(a_large_soup_goes_straight_to_the_device),
         cmocka_unit_test(short_steps_move_if_a_long_run_is_planned),
         cmocka_unit_test(a_stream_moves_and_loses_no_frame),

@@ -21,6 +21,8 @@ static const double MOST_SECONDS_BEFORE_YIELDING = 0.25;
 /* A few times what the other engines take to start with a large rule table. */
 static const double SECONDS_WITHOUT_NETLIST = 0.4;
 
+/* In cells a generation; and the time of a few changes of grids, in that of making the last. */
+static const double GLIDER_SPEED = 0.25, GRIDS_MADE_IN_DOUBLING = 16;
 /* A larger soup takes about as long to make as a device to start. */
 static const double LEAST_TILES_OF_A_LARGE_SOUP = 1 << 14;
 
@@ -213,11 +215,18 @@ static cw_status try_engines(selector *selector, mp_int *remaining, progress *pr
     return CW_OK;
 }
 
+/* The box is taken to grow as gliders leave it, up to twice its size. Each new grid takes the cells
+ * through the host, which on a device is most of the time. */
 static bool device_beats_host(const selector *selector, double generations, prospect *device) {
-    *device = foresee(selector, KIND_DENSE_DEVICE, &selector->outline);
-    device->move_seconds += selector_device_start_seconds(selector);
-    return policy_better_dense(foresee(selector, KIND_DENSE_HOST, &selector->outline), *device,
-                               generations) == KIND_DENSE_DEVICE;
+    const outline *now = &selector->outline;
+    const double growth = MIN(1, GLIDER_SPEED * generations / MAX(MAX(now->width, now->height), 1));
+    const outline grown = {0, now->width * (1 + growth), now->height * (1 + growth)};
+    *device = foresee(selector, KIND_DENSE_DEVICE, &grown);
+    device->move_seconds = selector_device_start_seconds(selector) +
+                           foresee(selector, KIND_DENSE_DEVICE, now).move_seconds +
+                           GRIDS_MADE_IN_DOUBLING * growth * device->move_seconds;
+    return policy_better_dense(foresee(selector, KIND_DENSE_HOST, &grown), *device, generations) ==
+           KIND_DENSE_DEVICE;
 }
 
 /* Starts the device if it would beat the present engine and the host's grid. A device is too slow
