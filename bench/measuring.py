@@ -19,6 +19,8 @@ class Bench:
     golly: Path
     ltl_peer: str | None = None
     search_peer: str | None = None
+    stream_patterns: list[list[str]] | None = None  # each a file and a power of two
+    stream_peer: str | None = None
 
     def command(self, measurement: str, **settings: object) -> list[str]:
         words = [f"{name}={value}" for name, value in settings.items()]

@@ -21,6 +21,7 @@ import plane_tables
 import scaling_tables
 import search_tables
 import stats_tables
+import stream_tables
 import survey_tables
 import table_tables
 from measuring import Bench, output_of
@@ -50,6 +51,7 @@ TABLES: dict[str, Callable[[Bench], None]] = {
     "plane-held-out": plane_tables.held_out,
     "plane-breeders": plane_tables.breeders,
     "plane-threads": plane_tables.threads,
+    "streams": stream_tables.streams,
     "algebra": algebra_tables.algebra,
     "info": info_tables.info,
     "search": search_tables.search,
@@ -82,6 +84,14 @@ def main() -> None:
     parser.add_argument("--ltl-peer", metavar="COMMAND", help="as --gpu-peer, with a {range} too")
     parser.add_argument("--search-peer", metavar="COMMAND", help=search_tables.PEER_HELP)
     parser.add_argument(
+        "--stream-pattern",
+        nargs=2,
+        action="append",
+        metavar=("FILE", "POWER"),
+        help=stream_tables.PATTERN_HELP,
+    )
+    parser.add_argument("--stream-peer", metavar="COMMAND", help=stream_tables.PEER_HELP)
+    parser.add_argument(
         "--golly", type=Path, default=Path("/usr/share/golly"), help="has Patterns and Rules"
     )
     given = parser.parse_args()
@@ -97,6 +107,8 @@ def main() -> None:
         given.golly,
         given.ltl_peer,
         given.search_peer,
+        given.stream_pattern,
+        given.stream_peer,
     )
     print(output_of([str(bench.build / "cellwarp"), "devices"]), end="")
     for name in given.tables or [name for name in TABLES if name != "ltl-cuda"]:  # "ltl" has it

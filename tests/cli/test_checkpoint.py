@@ -120,7 +120,7 @@ def test_a_signal_saves(text, number):
         (f"{SOUP} --noise 0.01 {REGION}", ["dense", "reference", "auto"]),
         (
             "--rule B013/S23 --soup .5 --shape rect:9x9",
-            ["sparse", "hashlife", "dense", "reference"],
+            ["sparse", "hashlife", "streamlife", "dense", "reference"],
         ),
         ("--soup 0 --shape rect:9x9", ["sparse", "hashlife"]),
         ("--rule 345/2/5 --soup 0.5 --shape circle:20", ["hashlife", "auto", "sparse"]),

@@ -8,7 +8,7 @@ import pytest
 from program import GUN, PATTERNS, cellwarp, refusal, state, summary
 from test_interrupt import read_until, running, stop
 
-ENGINES = ["auto", "dense", "sparse", "hashlife"]
+ENGINES = ["auto", "dense", "sparse", "hashlife", "streamlife"]
 GLIDER = b"bo$2bo$3o!"
 R_PENTOMINO = b"b2o$2o$bo!"
 ACORN = b"bo$3bo$2o2b3o!"
@@ -130,6 +130,7 @@ def test_auto_leaves_an_engine_that_runs_out_of_memory():
         ("--soup 0.5 --shape rect:4x4 --rule 4555", "needs a depth"),
         ("xq4_153 --size 8x8 --engine sparse", "this world is bounded (:P8,8)"),
         ("xq4_153 --rule Life:T8,8 --engine hashlife", "this world is bounded (:T8,8)"),
+        ("xq4_153 --size 8x8 --engine streamlife", "this world is bounded (:P8,8)"),
         ("xq4_153 --engine hashlife --device cuda", "on the CPU only"),
         ("xq4_153 --size 8x8 -g 2^64", "at most 2^64 - 1"),
     ],

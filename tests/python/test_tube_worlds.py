@@ -6,7 +6,7 @@ from numpy.testing import assert_array_equal
 
 from cellwarp import World
 
-ENGINES = ["dense", "sparse", "hashlife"]
+ENGINES = ["dense", "sparse", "hashlife", "streamlife"]
 
 
 @pytest.mark.parametrize("engine", ENGINES)

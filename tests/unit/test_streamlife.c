@@ -190,6 +190,18 @@ static void ships_that_have_passed_go_on_for_2_to_the_62(void **state) {
     free_twins(&twins);
 }
 
+/* Which engine takes which step depends on the clock, and the cells must not. */
+static void auto_gives_the_same_cells(void **state) {
+    (void)state;
+    dice dice = {.seed = 5};
+    twins twins = new_twins(&dice, "Life", CW_ENGINE_AUTO, 0);
+    put_stream(&twins, &dice, &GLIDER, 1, 0, case_count(800));
+    put_stream(&twins, &dice, &GLIDER, -1, 20, case_count(800));
+    assert_ok(selector_move(&twins.trusted->selector, KIND_HASHLIFE, &error));
+    step_both(&twins, 200001);
+    free_twins(&twins);
+}
+
 static bool count_down(void *user, const cw_progress *progress) {
     (void)progress;
     return --*(int *)user > 0;
@@ -223,6 +235,7 @@ int main(void) {
         cmocka_unit_test(work_grows_with_the_sum_of_the_streams_not_their_product),
         cmocka_unit_test(interleaved_lanes_are_told_apart),
         cmocka_unit_test(ships_that_have_passed_go_on_for_2_to_the_62),
+        cmocka_unit_test(auto_gives_the_same_cells),
         cmocka_unit_test(a_cancelled_step_leaves_the_cells_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
