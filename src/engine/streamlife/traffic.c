@@ -166,16 +166,18 @@ static cw_status find_in_parts(stream_step *step, memo_batch *batch, int each) {
     return memo_recall(step, batch->level - 1, traffic_find, each * batch->count, batch->answers);
 }
 
-/* The children alone rule most squares out. */
+/* One child alone rules most squares out, and then the others need not be looked into. */
 static cw_status find_in_ninths(stream_step *step, memo_batch *batch) {
-    TRY(step_reserve(step, 4 * batch->count, 0));
-    for (int i = 0; i < batch->count; i++)
-        memcpy(batch->parts + 4 * i,
-               &store_node(step->store, memo_square(step, batch, i, 0))->children, sizeof(quad));
-    TRY(find_in_parts(step, batch, 4));
-    for (int i = batch->count; i--;)
-        if (!common_headings(step->store, batch, i, 4))
-            memo_settle(batch, i, 0);
+    for (int child = 0; child < 4; child++) {
+        TRY(step_reserve(step, batch->count, 0));
+        for (int i = 0; i < batch->count; i++)
+            batch->parts[i] =
+                store_node(step->store, memo_square(step, batch, i, 0))->children.of[child];
+        TRY(find_in_parts(step, batch, 1));
+        for (int i = batch->count; i--;)
+            if (!common_headings(step->store, batch, i, 1))
+                memo_settle(batch, i, 0);
+    }
     TRY(step_reserve(step, (5 + 9) * batch->count, 0));
     square_ninths(step, batch, 1);
     return find_in_parts(step, batch, 9);
