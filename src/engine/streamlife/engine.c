@@ -93,8 +93,12 @@ static cw_status advance_with_either(universe *universe, const mp_int *wanted, m
                                      progress *progress, cw_error *error) {
     streamlife *self = (streamlife *)universe;
     const bool is_long = has_layers(&self->base, wanted, LEAST_TRIED_EXPONENT);
+    const bool had_streams = self->has_streams;
     bool has_stepped = false;
     if (is_long)
+        TRY(try_layers(self, wanted, taken, progress, &has_stepped, error));
+    /* A trial that has found streams goes on from its memos, with the larger share. */
+    if (!has_stepped && self->has_streams && !had_streams)
         TRY(try_layers(self, wanted, taken, progress, &has_stepped, error));
     if (has_stepped)
         return CW_OK;
