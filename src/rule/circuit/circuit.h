@@ -1,5 +1,6 @@
 /* The circuit compiler: logic synthesis of a rule into three-input gates, which the fast engines
  * run bit-sliced. CUDA's lop3 and AVX-512's vpternlog are any such gate in one instruction.
+ * Other chips get a draft, split into two-input gates and shrunk again (netlist_of_circuit).
  *
  *   1. A fixed front (synthesis/fronts.h) reduces the inputs: carry-save adders for a totalistic
  *      rule, or signals that tell the neighbours' shapes apart.

@@ -13,7 +13,9 @@
 enum {
     STEPS_OF_INNER_REACH = 1500000,
     STEPS_OF_ALL = 12000000,
-    STEPS_PER_PAIR_OF_GATES = 700, /* of a circuit: about the time that circuit_compile takes */
+    /* A circuit gets about the time that circuit_compile takes, which grows with its gates. */
+    STEPS_OF_SMALL_CIRCUIT = 400000,
+    STEPS_PER_GATE_CUBED = 9,
     MOST_GATES_PAID_FOR = 90,
     PATIENCE = 4000, /* in gates visited, for the smallest netlists */
     SPARE_NODES = 32,
@@ -332,6 +334,6 @@ static int count_nodes(netlist *netlist) {
 void netlist_shrink_circuit(netlist *netlist) {
     netlist_finish(netlist);
     const int64_t gates = MIN(netlist->count - netlist->planes, MOST_GATES_PAID_FOR);
-    shrink_within(netlist, 1 << netlist->planes, REACH_CELL,
-                  STEPS_PER_PAIR_OF_GATES * gates * gates, count_nodes);
+    const int64_t steps = MAX(STEPS_OF_SMALL_CIRCUIT, STEPS_PER_GATE_CUBED * gates * gates * gates);
+    shrink_within(netlist, 1 << netlist->planes, REACH_CELL, steps, count_nodes);
 }
