@@ -82,7 +82,7 @@ cw_status selector_take_stats(selector *selector, big_stats *stats, cw_error *er
 
 /* Empties the plane. Nothing needs a bounded world emptied, as rows and soups replace all of it. */
 cw_status selector_clear(selector *selector, cw_error *error);
-/* For the plane, before a soup in such a box. A large one is headed for a device from the start. */
+/* For the plane, before a soup in such a box. A large one starts in a grid. */
 cw_status selector_clear_for_soup(selector *selector, double width, double height, double density,
                                   cw_error *error);
 /* Fills an empty universe. */

@@ -24,7 +24,7 @@ static const double SECONDS_WITHOUT_NETLIST = 0.4;
 /* In cells a generation; and the time of a few changes of grids, in that of making the last. */
 static const double GLIDER_SPEED = 0.25, GRIDS_MADE_IN_DOUBLING = 16;
 /* A larger soup takes about as long to make as a device to start. */
-static const double LEAST_TILES_OF_A_LARGE_SOUP = 1 << 14;
+static const double LEAST_TILES_OF_A_LARGE_SOUP = 1 << 14, LEAST_GENERATIONS_FOR_A_GRID = 64;
 
 static cw_status take_outline(universe *universe, outline *outline, cw_error *error) {
     big_stats stats;
@@ -251,12 +251,12 @@ cw_status selector_clear_for_soup(selector *selector, double width, double heigh
     const bool is_large = tiles >= LEAST_TILES_OF_A_LARGE_SOUP && density >= 0.1 &&
                           density <= 0.7 && 16 * bytes < (double)selector->setup.max_memory;
     if (!is_large || !selector_allows(selector, KIND_DENSE_HOST) ||
-        !selector_allows(selector, KIND_DENSE_DEVICE))
+        selector->planned_generations < LEAST_GENERATIONS_FOR_A_GRID)
         return selector_clear(selector, error);
     selector->outline = (outline){tiles, width, height};
-    if (!device_beats_host(selector, selector->planned_generations, &(prospect){0}))
-        return selector_clear(selector, error);
-    if (!selector->device.start && !selector->device.is_ready)
+    if (selector_allows(selector, KIND_DENSE_DEVICE) && !selector->device.start &&
+        !selector->device.is_ready &&
+        device_beats_host(selector, selector->planned_generations, &(prospect){0}))
         selector_start_device(selector);
     return selector_replace_with_empty(selector, KIND_DENSE_HOST, error);
 }
