@@ -1,5 +1,4 @@
-/* Stepping a world until it repeats or has settled. docs/info.md and docs/ash.md have the details.
- */
+/* Stepping a world until it repeats or has settled. docs/until-stable.md has the details. */
 #ifndef CELLWARP_STABLE_H
 #define CELLWARP_STABLE_H
 
