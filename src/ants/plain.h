@@ -3,8 +3,8 @@
 #ifndef ANTS_PLAIN_H
 #define ANTS_PLAIN_H
 
+#include "ants/box.h"
 #include "ants/job.h"
-#include "base/numbers.h"
 
 typedef struct plain_ant {
     int64_t x, y; /* from the start */
@@ -12,19 +12,6 @@ typedef struct plain_ant {
     int state;
     uint64_t steps;
 } plain_ant;
-
-/* All four edges are included. */
-typedef struct ant_box {
-    int64_t left, top, right, bottom;
-} ant_box;
-
-static inline void ant_box_add(ant_box *box, int64_t x, int64_t y) {
-    *box = (ant_box){MIN(box->left, x), MIN(box->top, y), MAX(box->right, x), MAX(box->bottom, y)};
-}
-
-static inline bool ant_box_has(const ant_box *box, int64_t x, int64_t y) {
-    return x >= box->left && x <= box->right && y >= box->top && y <= box->bottom;
-}
 
 /* The colour of a cell that was never written. */
 int plain_background(const ant_job *job, int64_t x, int64_t y);

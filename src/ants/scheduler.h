@@ -14,7 +14,12 @@
  * pool of tiles runs dry it pre-empts the newest jobs, which start again later. A workload says how
  * far each slot may walk, and makes the results from its box and its log of moves, so none slows
  * the walk itself. There are three: sweep/ detects highways, prove/ proves them, and probe/
- * measures growth. world/ is apart: one board, to look at. */
+ * measures growth. world/ is apart: one board, to look at.
+ *
+ * Square L/R ants have a fast path. All others step through a table of moves (step.cuh) with the
+ * one walker, walker.h, on four boards: a slot's window, a trial's flat board (prove/short_walk.h),
+ * the tiles of provers and leaps (prove/quick.h), and a world's. A GPU's slots apply the same
+ * table, packed, in cuda/general.cu. The plain ant (plain.h) is the reference for them all. */
 #ifndef ANTS_SCHEDULER_H
 #define ANTS_SCHEDULER_H
 

@@ -1,14 +1,6 @@
-/* The one definition of a step, for every walker but the L/R fast path and the plain reference.
- * Compiled as C, and as CUDA after lattice.cuh.
- *
- * A rule on its lattice becomes a table, with a row for each state and heading, and in it a move
- * for each colour. A step on any board is then:
- *
- *     move = &moves[row + *cell];
- *     *cell = move->write;
- *     cell += move->offset;
- *     row = move->next_row;
- */
+/* A rule on its lattice as a table, with a row for each state and heading, and in it a move for
+ * each colour. walker.h applies it, and so does cuda/general.cu, packed into shared memory.
+ * Compiled as C, and as CUDA after lattice.cuh. */
 #ifndef ANTS_STEP_CUH
 #define ANTS_STEP_CUH
 

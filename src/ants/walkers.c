@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "ants/moves.h"
 #include "ants/turn_noise.cuh"
+#include "ants/walker.h"
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/numbers.h"

@@ -3,8 +3,8 @@
 #ifndef SUPPORT_ANT_CHECK_H
 #define SUPPORT_ANT_CHECK_H
 
-#include "ants/moves.h"
 #include "ants/plain.h"
+#include "ants/walker.h"
 #include "ants/walkers.h"
 #include "support/ant_jobs.h"
 #include "support/ant_rules.h"

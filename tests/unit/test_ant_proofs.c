@@ -218,9 +218,10 @@ static void quick_ants_walk_like_plain_ones(void **state) {
             while (plain.ant.steps < ant.steps)
                 assert_ok(plain_walk_step(&plain, &error));
             int64_t x, y;
-            quick_place(ant.tile, ant.cell - ant.tile->cells, &x, &y);
+            quick_place(ant.tile, ant.at.cell, &x, &y);
             assert_true(x == plain.ant.x && y == plain.ant.y);
-            assert_int_equal(ant.row, ant_row(&job.rule, plain.ant.state, plain.ant.heading));
+            assert_int_equal(quick_row(&ant),
+                             ant_row(&job.rule, plain.ant.state, plain.ant.heading));
         }
         quick_end(&ant);
         tile_map_free(&plain.board.tiles);
@@ -280,9 +281,10 @@ static void a_long_stretch_of_highway_is_checked_in_the_memory_of_its_width(void
 }
 
 /* Cells of colour 2 in the ant's column, at the two ends of the box. */
-static int two_walls(const void *start, int64_t x, int64_t y) {
+static void two_walls(const void *start, ant_box part, uint8_t *colours) {
     const ant_box *box = &((const ant_start *)start)->box;
-    return !x && y && (y == box->top || y == box->bottom) ? 2 : 0;
+    for (int64_t y = part.top; y <= part.bottom; y++)
+        colours[(y - part.top) * QUICK_STRIDE] = y && (y == box->top || y == box->bottom) ? 2 : 0;
 }
 
 static void dropped_cells_never_pass_for_blank(void **state) {
@@ -302,7 +304,7 @@ static void dropped_cells_never_pass_for_blank(void **state) {
         cw_ant_proof proof;
         queued_job job = {.job.max_steps = 10000000, .result = &proof};
         memory_budget memory = {.cap = UINT64_MAX};
-        ant_start start = {0, 0, {0, cases[i].top, 0, cases[i].bottom}, two_walls, &start};
+        ant_start start = {0, 0, {0, cases[i].top, 0, cases[i].bottom}, two_walls, &start, 0, 0};
         assert_ok(ant_rule_parse(cases[i].rule, CW_ANT_SQUARE, &job.job.rule, &error));
         void *prover = period_finder_from(&job, &start, &memory);
         assert_non_null(prover);

@@ -29,7 +29,8 @@ list(TRANSFORM folders REPLACE ".+" "${root}/src/\\0/*.c")
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${root}/src ${folders})
 list(JOIN unwanted "|" unwanted)
 list(FILTER sources EXCLUDE REGEX "^(${unwanted})\\.c$")
-list(APPEND sources ants/job.c ants/moves.c ants/plain.c ants/rule.c)
+list(APPEND sources ants/job.c ants/walker.c ants/plain.c ants/rule.c ants/prove/lookout.c
+     ants/prove/quick.c ants/prove/quick_board.c)
 list(TRANSFORM sources PREPEND ${root}/src/)
 file(GLOB own CONFIGURE_DEPENDS *.c system/*.c)
 

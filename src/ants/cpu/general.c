@@ -4,6 +4,7 @@
 
 #include "ants/cpu/interleave.h"
 #include "ants/turn_noise.cuh"
+#include "ants/walker.h"
 #include "base/numbers.h"
 
 /* Bit i is set if step i of the run that has this step swaps left and right. */
@@ -33,9 +34,9 @@ void general_step_with_care(ant *ant) {
     do {
         const unsigned mirror =
             (swaps >> ant->steps % GENERAL_RUN & 1) * (unsigned)window->rule->move_count;
-        const ant_move move = ant->table[ant->row + mirror + window->cells[ant->at]];
-        window->cells[ant->at] = move.write;
-        ant->row = move.next_row;
+        ant_walker walker = {window->cells + ant->at, ant->table + ant->row};
+        const ant_move move = *walker_step(&walker, ant->table, mirror + *walker.cell);
+        ant->row = (unsigned)(walker.row - ant->table);
         ant->moves = ant->moves << log_move_bits(kind) | move.heading;
         log_general_step(window->log, kind, ant->steps, ant->moves);
         move_with_care(ant, move.dx, move.dy);
@@ -56,16 +57,15 @@ INLINE unsigned moves_of_run(const uint8_t logged[GENERAL_RUN], log_kind kind) {
 
 INLINE void run_together(ant *const *group, const int count, const bool noisy) {
     const ant_move *table = group[0]->table;
-    uint8_t *cell[GROUP_SIZE], logged[GROUP_SIZE][GENERAL_RUN];
+    ant_walker walker[GROUP_SIZE];
+    uint8_t logged[GROUP_SIZE][GENERAL_RUN];
     uint16_t *log[GROUP_SIZE];
-    const ant_move *row[GROUP_SIZE];
     unsigned swaps[GROUP_SIZE], mirror[GROUP_SIZE];
     log_kind kind[GROUP_SIZE];
     unsigned runs = UINT32_MAX, done = 0;
     for (int i = 0; i < count; i++) {
         const window *window = group[i]->window;
-        cell[i] = group[i]->window->cells + group[i]->at;
-        row[i] = table + group[i]->row;
+        walker[i] = (ant_walker){group[i]->window->cells + group[i]->at, table + group[i]->row};
         mirror[i] = (unsigned)window->rule->move_count;
         kind[i] = slot_log_kind(window->slot);
         log[i] = window->log;
@@ -79,13 +79,10 @@ INLINE void run_together(ant *const *group, const int count, const bool noisy) {
         for (int step = 0; step < GENERAL_RUN; step++) {
 #pragma GCC unroll 8
             for (int i = 0; i < count; i++) {
-                const ant_move move = row[i][(size_t)(swaps[i] >> step & 1) * mirror[i] + *cell[i]];
-                *cell[i] = move.write;
-                cell[i] += move.offset;
-                row[i] = table + move.next_row;
-                __asm__("" : "+r"(row[i])); /* or this sum is put after the next cell's load */
+                const size_t column = (size_t)(swaps[i] >> step & 1) * mirror[i] + *walker[i].cell;
+                const uint8_t heading = walker_step(&walker[i], table, column)->heading;
                 /* Or the compiler would keep them in registers, which the ants need. */
-                ((volatile uint8_t *)logged[i])[step] = move.heading;
+                ((volatile uint8_t *)logged[i])[step] = heading;
             }
         }
 #pragma GCC unroll 8
@@ -95,12 +92,12 @@ INLINE void run_together(ant *const *group, const int count, const bool noisy) {
                 log_general_run(log[i], LOG_SQUARE, step, moves_of_run(logged[i], LOG_SQUARE));
             else
                 log_general_run(log[i], LOG_HEADINGS, step, moves_of_run(logged[i], LOG_HEADINGS));
-            safe &= is_safe(group[i], (size_t)(cell[i] - group[i]->window->cells));
+            safe &= is_safe(group[i], (size_t)(walker[i].cell - group[i]->window->cells));
         }
     }
     for (int i = 0; i < count; i++) {
-        group[i]->at = (int)(cell[i] - group[i]->window->cells);
-        group[i]->row = (unsigned)(row[i] - table);
+        group[i]->at = (int)(walker[i].cell - group[i]->window->cells);
+        group[i]->row = (unsigned)(walker[i].row - table);
         group[i]->steps += (uint64_t)done * GENERAL_RUN;
         group[i]->left -= done * GENERAL_RUN;
     }

@@ -3,30 +3,22 @@
 #include <string.h>
 
 bool lookout_begin(lookout *self, quick_ant *ant) {
-    *self = (lookout){.steps = ant->steps, .hash = ant->hash, .row = ant->row};
-    quick_place(ant->tile, ant->cell - ant->tile->cells, &self->x, &self->y);
+    *self = (lookout){.steps = ant->steps,
+                      .hash = ant->hash,
+                      .tile = ant->tile,
+                      .at = ant->at,
+                      .periods = INT64_MAX};
+    quick_place(ant->tile, ant->at.cell, &self->x, &self->y);
     return quick_board_begin_notes(&ant->board, ant->tile) != NULL;
 }
 
-static int colour_before(const quick_tile *tile, ptrdiff_t index) {
-    return tile->before ? tile->before[index] : 0;
+static inline int read_cell(void *context, int64_t x, int64_t y) {
+    quick_reader *reader = context;
+    return ant_box_has(&reader->board->written, x, y) ? quick_read(reader, x, y) : RAY_OUTSIDE;
 }
 
-/* Sets the end of the ray. */
-static check_verdict follow_ray(const lookout *self, quick_reader *reader, witness *ray) {
-    for (int64_t x = ray->x + self->dx, y = ray->y + self->dy;; x += self->dx, y += self->dy) {
-        ray->end_x = x;
-        ray->end_y = y;
-        if (!ant_box_has(&reader->board->written, x, y))
-            return ray->colour ? CHECK_FAILS : CHECK_HOLDS;
-        const int cell = quick_read(reader, x, y);
-        if (cell == QUICK_UNKNOWN)
-            return CHECK_STUCK;
-        if ((cell & QUICK_COLOUR) != ray->colour)
-            return CHECK_FAILS;
-        if (cell & QUICK_READ)
-            return CHECK_HOLDS;
-    }
+static check_verdict follow_ray(const lookout *self, quick_reader *reader, ray *ray) {
+    return ray_follow(ray, self->dx, self->dy, self->periods, read_cell, reader);
 }
 
 /* Whether the ray that comes to this cell, if there is one, is known to fail there. An obstacle far
@@ -40,12 +32,12 @@ static bool fails_a_ray(const lookout *self, quick_reader *reader, int64_t x, in
             break;
         cell = quick_read(reader, x, y);
         if (cell != QUICK_UNKNOWN && cell & QUICK_READ)
-            return colour_before(reader->tile, quick_index(x, y)) != (found & QUICK_COLOUR);
+            return quick_colour_before(reader->tile, quick_index(x, y)) != (found & QUICK_COLOUR);
     }
     return false;
 }
 
-static check_verdict put_first(lookout *self, int place, witness first) {
+static check_verdict put_first(lookout *self, int place, ray first) {
     memmove(self->witnesses + 1, self->witnesses, (size_t)place * sizeof first);
     self->witnesses[0] = first;
     return CHECK_FAILS;
@@ -53,8 +45,7 @@ static check_verdict put_first(lookout *self, int place, witness first) {
 
 static check_verdict follow_all_rays(lookout *self, quick_board *board) {
     /* Forgotten cells were blank, so their rays pass if they leave what was written at once. */
-    bool unknown =
-        ant_boxes_meet(ant_box_moved(board->forgotten, self->dx, self->dy), board->written);
+    bool unknown = boxes_meet(box_shifted(&board->forgotten, self->dx, self->dy), board->written);
     quick_reader reader = {.board = board};
     for (size_t number = 0; number < board->tiles.count; number++) {
         const quick_tile *tile = tile_map_at(&board->tiles, number);
@@ -66,8 +57,8 @@ static check_verdict follow_all_rays(lookout *self, quick_board *board) {
             for (int x = 0; any & QUICK_READ && x < QUICK_SIDE; x++) {
                 if (!(row[x] & QUICK_READ))
                     continue;
-                witness ray = {.colour = colour_before(tile, row + x - tile->cells)};
-                quick_place(tile, row + x - tile->cells, &ray.x, &ray.y);
+                ray ray = {.colour = quick_colour_before(tile, row + x - tile->cells)};
+                quick_place(tile, row + x, &ray.x, &ray.y);
                 const check_verdict verdict = follow_ray(self, &reader, &ray);
                 if (verdict == CHECK_FAILS) {
                     self->witness_count = MIN(self->witness_count + 1, LOOKOUT_WITNESSES);
@@ -82,14 +73,14 @@ static check_verdict follow_all_rays(lookout *self, quick_board *board) {
 }
 
 check_verdict lookout_check(lookout *self, quick_ant *ant) {
-    if (ant->row != self->row)
+    if (ant->at.row != self->at.row)
         return CHECK_FAILS;
-    quick_place(ant->tile, ant->cell - ant->tile->cells, &self->dx, &self->dy);
+    quick_place(ant->tile, ant->at.cell, &self->dx, &self->dy);
     self->dx -= self->x;
     self->dy -= self->y;
     quick_reader reader = {&ant->board, ant->tile, ant->tile->key, true};
     for (int i = 0; i < self->witness_count; i++) {
-        witness ray = self->witnesses[i];
+        ray ray = self->witnesses[i];
         if (follow_ray(self, &reader, &ray) == CHECK_FAILS)
             return put_first(self, i, ray);
     }
@@ -108,4 +99,20 @@ check_verdict lookout_walk(lookout *self, quick_ant *ant, uint64_t steps) {
             verdict = lookout_check(self, ant);
     }
     return verdict;
+}
+
+void lookout_rewind(const lookout *self, quick_ant *ant) {
+    const quick_board *board = &ant->board;
+    for (size_t number = 0; number < board->tiles.count; number++) {
+        quick_tile *tile = tile_map_at(&board->tiles, number);
+        if (tile->noted == board->notes && tile->before)
+            memcpy(tile->cells, tile->before, QUICK_CELLS);
+        else if (tile->noted == board->notes)
+            for (ptrdiff_t y = 1; y <= QUICK_SIDE; y++)
+                memset(tile->cells + y * QUICK_STRIDE + 1, 0, QUICK_SIDE);
+    }
+    ant->tile = self->tile;
+    ant->at = self->at;
+    ant->steps = self->steps;
+    ant->hash = self->hash;
 }

@@ -159,12 +159,12 @@ static bool will_stay_alike(prover *self) {
     const uint64_t cost = ant->board.tiles.count * STEPS_PER_TILE;
     const uint64_t alike = ant->steps - MAX(self->differences.in_anything, self->replay_from);
     if (ant->steps < self->next_comparison || MIN(alike, self->replay_to - ant->steps) < cost ||
-        ant->row != ahead->row)
+        ant->at.row != ahead->at.row)
         return false;
     self->next_comparison = ant->steps + MAX(cost, alike / 2);
     int64_t x, y, ahead_x, ahead_y;
-    quick_place(ant->tile, ant->cell - ant->tile->cells, &x, &y);
-    quick_place(ahead->tile, ahead->cell - ahead->tile->cells, &ahead_x, &ahead_y);
+    quick_place(ant->tile, ant->at.cell, &x, &y);
+    quick_place(ahead->tile, ahead->at.cell, &ahead_x, &ahead_y);
     const ant_box *written = &ant->board.written, *back = &self->retreats;
     const ant_box future = {written->right - back->right, written->bottom - back->bottom,
                             written->left + back->left, written->top + back->top};

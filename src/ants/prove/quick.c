@@ -6,7 +6,7 @@
 
 void quick_rule_init(quick_rule *quick, const ant_rule *rule, const ant_start *start) {
     quick->start = *start;
-    quick->first_row = ant_row(rule, start->state, start->heading);
+    quick->first_row = quick->moves + ant_row(rule, start->state, start->heading);
     ant_moves_tabulate(rule, false, QUICK_STRIDE, quick->moves);
     for (int i = 0; i < ant_move_count(rule); i++) {
         const int action = ant_row_state(rule, i) * rule->colours + i % rule->colours;
@@ -24,7 +24,7 @@ void quick_rule_init(quick_rule *quick, const ant_rule *rule, const ant_start *s
 
 static bool put_on(quick_ant *ant, quick_tile *tile, ptrdiff_t index) {
     ant->tile = tile;
-    ant->cell = tile ? tile->cells + index : NULL;
+    ant->at.cell = tile ? tile->cells + index : NULL;
     return tile != NULL;
 }
 
@@ -35,20 +35,21 @@ void quick_end(quick_ant *ant) {
 
 bool quick_begin(quick_ant *ant, const quick_rule *rule, double reach, memory_budget *memory) {
     quick_end(ant);
-    *ant = (quick_ant){.rule = rule, .row = rule->first_row};
-    return put_on(ant, quick_board_begin(&ant->board, &rule->start, reach, memory),
-                  quick_index(0, 0));
+    const ant_start *start = &rule->start;
+    *ant = (quick_ant){.rule = rule, .at.row = rule->first_row};
+    return put_on(ant, quick_board_begin(&ant->board, start, reach, memory),
+                  quick_index(start->x, start->y));
 }
 
 bool quick_copy(quick_ant *copy, const quick_ant *ant) {
     quick_end(copy);
     *copy = *ant;
     return put_on(copy, quick_board_copy(&copy->board, &ant->board, ant->tile),
-                  ant->cell - ant->tile->cells);
+                  ant->at.cell - ant->tile->cells);
 }
 
 static bool drop_distant_tiles(quick_ant *ant) {
-    const ptrdiff_t index = ant->cell - ant->tile->cells;
+    const ptrdiff_t index = ant->at.cell - ant->tile->cells;
     return put_on(ant, quick_board_drop(&ant->board, ant->tile), index);
 }
 
@@ -62,57 +63,37 @@ static __attribute__((noinline)) uint8_t *cross_rim(quick_ant *ant, const uint8_
     return ant->tile ? ant->tile->cells + (index - (dx + dy * QUICK_STRIDE) * QUICK_SIDE) : NULL;
 }
 
-/* The part of an ant that stays in registers. */
-typedef struct cursor {
-    uint8_t *cell;
-    size_t value; /* of the cell */
-    uint64_t row; /* on the fast path, a bit for each colour that sends the ant left or up */
-} cursor;
-
-INLINE bool leave_rim(quick_ant *ant, cursor *at) {
-    if (__builtin_expect(at->value != QUICK_RIM, 1))
-        return true;
-    at->cell = cross_rim(ant, at->cell);
-    if (at->cell)
-        at->value = *at->cell;
-    return at->cell != NULL;
-}
-
-INLINE cursor cursor_of(const quick_ant *ant) {
-    return (cursor){ant->cell, *ant->cell, (uint64_t)ant->row};
-}
-
-INLINE void put_back(quick_ant *ant, const cursor *at, uint64_t steps) {
-    ant->cell = at->cell;
-    ant->row = (int)at->row;
-    ant->steps += steps;
-}
-
 /* Returns the move made, or NULL. */
-INLINE const ant_move *step(quick_ant *ant, const ant_move *moves, cursor *at) {
-    const ant_move *row = moves + at->row, *move = &row[at->value & QUICK_COLOUR];
-    const ptrdiff_t offset = move->offset;
-    at->row = move->next_row;
-    *at->cell = move->write;
-    at->cell += offset;
-    at->value = *at->cell;
-    return leave_rim(ant, at) ? move : NULL;
+INLINE const ant_move *step(quick_ant *ant, const ant_move *moves, ant_walker *walker) {
+    const ant_move *move = walker_step(walker, moves, *walker->cell & QUICK_COLOUR);
+    if (__builtin_expect(*walker->cell != QUICK_RIM, 1))
+        return move;
+    walker->cell = cross_rim(ant, walker->cell);
+    return walker->cell ? move : NULL;
 }
 
 static bool walk_by_moves(quick_ant *ant, uint64_t steps, uint64_t wanted) {
     const quick_rule *rule = ant->rule;
-    cursor at = cursor_of(ant);
+    ant_walker walker = ant->at;
     uint64_t hash = ant->hash, taken = 0;
     do {
-        const ant_move *move = step(ant, rule->moves, &at);
+        const ant_move *move = step(ant, rule->moves, &walker);
         if (!move)
             return false;
         hash = 2 * hash + rule->hashes[move - rule->moves];
     } while (++taken < steps && hash != wanted);
-    put_back(ant, &at, taken);
+    ant->at = walker;
+    ant->steps += taken;
     ant->hash = hash;
     return true;
 }
+
+/* The part of an L/R ant that stays in registers. */
+typedef struct cursor {
+    uint8_t *cell;
+    size_t value; /* of the cell */
+    uint64_t row; /* a bit for each colour that sends the ant left or up */
+} cursor;
 
 /* The last step's write, which is not made yet, and the hash with it. */
 typedef struct last_step {
@@ -143,7 +124,12 @@ INLINE bool classic_step(quick_ant *ant, const uint64_t *hashes, cursor *at, las
     to.row ^= (to.row ^ other.row) & mask;
 #endif
     *at = to;
-    return leave_rim(ant, at);
+    if (__builtin_expect(at->value != QUICK_RIM, 1))
+        return true;
+    at->cell = cross_rim(ant, at->cell);
+    if (at->cell)
+        at->value = *at->cell;
+    return at->cell != NULL;
 }
 
 INLINE bool walk_in_pairs(quick_ant *ant, uint64_t pairs, uint64_t wanted, const bool upright) {
@@ -152,7 +138,7 @@ INLINE bool walk_in_pairs(quick_ant *ant, uint64_t pairs, uint64_t wanted, const
     const int forward = (upright ? 2 : 1) * rule->colours, back = (upright ? 0 : 3) * rule->colours;
     const uint64_t row = upright ? rule->rights : ~rule->rights, other_row = ~row;
     const uint64_t *hashes = rule->hashes_by_cell;
-    cursor at = {ant->cell, *ant->cell, ant->row == forward ? row : other_row};
+    cursor at = {ant->at.cell, *ant->at.cell, quick_row(ant) == forward ? row : other_row};
     last_step last = {at.cell, at.value, ant->hash};
     uint64_t left = pairs;
     do {
@@ -161,8 +147,8 @@ INLINE bool walk_in_pairs(quick_ant *ant, uint64_t pairs, uint64_t wanted, const
             return false;
     } while (--left && last.hash != wanted);
     *last.cell = (uint8_t)last.entry;
-    at.row = (uint64_t)(at.row == row ? forward : back);
-    put_back(ant, &at, 2 * (pairs - left));
+    ant->at = (ant_walker){at.cell, rule->moves + (at.row == row ? forward : back)};
+    ant->steps += 2 * (pairs - left);
     ant->hash = last.hash;
     return true;
 }
@@ -175,7 +161,7 @@ bool quick_walk_to_hash(quick_ant *ant, uint64_t steps, uint64_t hash, uint64_t 
         const uint64_t left = end - ant->steps;
         if (!colours || left == 1 || (ant->steps - since) % 2)
             walked = walk_by_moves(ant, colours ? 1 : left, hash);
-        else if (ant->row == 0 || ant->row == 2 * colours)
+        else if (quick_row(ant) == 0 || quick_row(ant) == 2 * colours)
             walked = walk_in_pairs(ant, left / 2, hash, true);
         else
             walked = walk_in_pairs(ant, left / 2, hash, false);
@@ -197,7 +183,7 @@ bool quick_walk_both(quick_ant *first, quick_ant *second, uint64_t steps, quick_
     if (!drop_distant_tiles(first) || !drop_distant_tiles(second))
         return false;
     const ant_move *moves = first->rule->moves;
-    cursor one = cursor_of(first), other = cursor_of(second);
+    ant_walker one = first->at, other = second->at;
     uint64_t in_anything = last->in_anything, in_direction = last->in_direction;
     for (uint64_t taken = first->steps + 1, end = first->steps + steps; taken <= end; taken++) {
         const ant_move *a = step(first, moves, &one), *b = step(second, moves, &other);
@@ -210,7 +196,9 @@ bool quick_walk_both(quick_ant *first, quick_ant *second, uint64_t steps, quick_
         in_direction = MAX(in_direction, if_other_way);
     }
     *last = (quick_differences){in_anything, in_direction};
-    put_back(first, &one, steps);
-    put_back(second, &other, steps);
+    first->at = one;
+    second->at = other;
+    first->steps += steps;
+    second->steps += steps;
     return true;
 }

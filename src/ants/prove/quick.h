@@ -2,8 +2,8 @@
 #ifndef ANTS_PROVE_QUICK_H
 #define ANTS_PROVE_QUICK_H
 
-#include "ants/moves.h"
 #include "ants/prove/quick_board.h"
+#include "ants/walker.h"
 
 enum {
     QUICK_HASHED_STEPS = 64,
@@ -13,7 +13,7 @@ enum {
 
 typedef struct quick_rule {
     ant_start start;
-    int first_row;
+    const ant_move *first_row;
     ant_move moves[ANT_MAX_MOVES];  /* they write QUICK_READ too */
     uint64_t hashes[ANT_MAX_MOVES]; /* of each move's state and colour; the low byte is its write */
 
@@ -27,8 +27,7 @@ typedef struct quick_ant {
     const quick_rule *rule;
     quick_board board;
     quick_tile *tile;
-    uint8_t *cell;
-    int row; /* of the moves: its heading and state */
+    ant_walker at;
     uint64_t steps;
     uint64_t hash; /* of the states and colours of its last steps */
 } quick_ant;
@@ -37,6 +36,10 @@ typedef struct quick_ant {
 typedef struct quick_differences {
     uint64_t in_anything, in_direction;
 } quick_differences;
+
+static inline int quick_row(const quick_ant *ant) {
+    return (int)(ant->at.row - ant->rule->moves);
+}
 
 void quick_rule_init(quick_rule *quick, const ant_rule *rule, const ant_start *start);
 

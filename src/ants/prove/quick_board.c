@@ -8,27 +8,15 @@ enum {
     LEAST_TILES_TO_DROP = 32
 };
 
-/* It stays empty when it is moved. */
-static const ant_box NO_BOX = {INT64_MAX / 2, INT64_MAX / 2, INT64_MIN / 2, INT64_MIN / 2};
-
-static void add_box(ant_box *box, ant_box other) {
-    *box = (ant_box){MIN(box->left, other.left), MIN(box->top, other.top),
-                     MAX(box->right, other.right), MAX(box->bottom, other.bottom)};
-}
-
-static ant_box common_part(ant_box a, ant_box b) {
-    return (ant_box){MAX(a.left, b.left), MAX(a.top, b.top), MIN(a.right, b.right),
-                     MIN(a.bottom, b.bottom)};
-}
-
-static int colour_of_job(const void *job, int64_t x, int64_t y) {
-    return plain_background(job, x, y);
+static void read_job(const void *job, ant_box part, uint8_t *colours) {
+    for (int64_t y = part.top; y <= part.bottom; y++, colours += QUICK_STRIDE)
+        for (int64_t x = part.left; x <= part.right; x++)
+            colours[x - part.left] = (uint8_t)plain_background(job, x, y);
 }
 
 ant_start ant_start_of_job(const ant_job *job) {
     const int64_t patch = job->seeded && job->rule.colours > 1 ? job->patch : 0;
-    return (ant_start){
-        .box = {-patch, -patch, patch, patch}, .colour = colour_of_job, .board = job};
+    return (ant_start){.box = {-patch, -patch, patch, patch}, .read = read_job, .board = job};
 }
 
 static bool note(quick_board *board, quick_tile *tile) {
@@ -44,25 +32,26 @@ static bool note(quick_board *board, quick_tile *tile) {
 }
 
 static quick_tile *add_tile(quick_board *board, tile_key key) {
-    const ant_box box = quick_tile_box(key), given = common_part(box, board->start->box);
-    board->lost = ant_boxes_meet(box, board->dropped);
+    const ant_box box = quick_tile_box(key), given = box_overlap(&box, &board->start->box);
+    board->lost = boxes_meet(box, board->dropped);
     quick_tile *tile = board->lost ? NULL : tile_map_add(&board->tiles, key.x, key.y);
     if (!tile)
         return NULL;
-    add_box(&board->written, box);
+    box_include(&board->written, box);
     memset(tile->cells, QUICK_RIM, QUICK_STRIDE);
     memset(tile->cells + QUICK_CELLS - QUICK_STRIDE, QUICK_RIM, QUICK_STRIDE);
     for (ptrdiff_t at = QUICK_STRIDE; at < QUICK_CELLS; at += QUICK_STRIDE)
         tile->cells[at - 1] = tile->cells[at] = QUICK_RIM;
-    int colours = 0;
-    for (int64_t y = given.top; y <= given.bottom; y++) {
-        for (int64_t x = given.left; x <= given.right; x++) {
-            const int colour = board->start->colour(board->start->board, x, y);
-            tile->cells[quick_index(x, y)] = (uint8_t)colour;
-            colours |= colour;
-        }
+    tile->noted = board->notes;
+    if (!box_is_empty(&given)) {
+        board->start->read(board->start->board, given,
+                           tile->cells + quick_index(given.left, given.top));
+        uint8_t colours = 0;
+        for (int64_t y = given.top; y <= given.bottom; y++)
+            for (int x = 0; x < QUICK_SIDE; x++)
+                colours |= tile->cells[quick_index(box.left, y) + x];
+        tile->noted = colours ? 0 : board->notes;
     }
-    tile->noted = colours ? 0 : board->notes;
     return tile;
 }
 
@@ -87,7 +76,7 @@ quick_tile *quick_board_begin(quick_board *board, const ant_start *start, double
                            .reach = reach,
                            .drop_at = LEAST_TILES_TO_DROP,
                            .forgotten = NO_BOX};
-    return enter(board, add_tile(board, (tile_key){0, 0}));
+    return enter(board, add_tile(board, quick_key(start->x, start->y)));
 }
 
 quick_tile *quick_board_cross(quick_board *board, quick_tile *from, int dx, int dy) {
@@ -167,9 +156,9 @@ quick_tile *quick_board_drop(quick_board *board, quick_tile *tile) {
     for (size_t i = 0; i < count && tile; i++) {
         quick_tile *from = tile_map_at(&old, i);
         if (!is_kept(board, from, ant, far)) {
-            add_box(&board->dropped, quick_tile_box(from->key));
+            box_include(&board->dropped, quick_tile_box(from->key));
             if (is_noted(board, from))
-                add_box(&board->forgotten, quick_tile_box(from->key));
+                box_include(&board->forgotten, quick_tile_box(from->key));
         } else if ((tile = copy_cells(&board->tiles, from))) {
             tile->noted = from->noted;
             tile->before = from->before;
@@ -182,12 +171,12 @@ quick_tile *quick_board_drop(quick_board *board, quick_tile *tile) {
 
 static bool tiles_recur(const quick_board *board, const quick_board *other, ant_box box, int64_t dx,
                         int64_t dy) {
-    if (ant_boxes_meet(box, board->dropped) || ant_boxes_meet(box, board->start->box))
+    if (boxes_meet(box, board->dropped) || boxes_meet(box, board->start->box))
         return false;
     quick_reader reader = {.board = other};
     for (size_t i = 0; i < board->tiles.count; i++) {
         const quick_tile *tile = tile_map_at(&board->tiles, i);
-        const ant_box part = common_part(box, quick_tile_box(tile->key));
+        const ant_box whole = quick_tile_box(tile->key), part = box_overlap(&box, &whole);
         for (int64_t y = part.top; y <= part.bottom; y++)
             for (int64_t x = part.left; x <= part.right; x++)
                 if ((tile->cells[quick_index(x, y)] ^ quick_read(&reader, x + dx, y + dy)) &
@@ -200,5 +189,5 @@ static bool tiles_recur(const quick_board *board, const quick_board *other, ant_
 bool quick_boards_agree(const quick_board *first, const quick_board *second, ant_box box,
                         int64_t dx, int64_t dy) {
     return tiles_recur(first, second, box, dx, dy) &&
-           tiles_recur(second, first, ant_box_moved(box, dx, dy), -dx, -dy);
+           tiles_recur(second, first, box_shifted(&box, dx, dy), -dx, -dy);
 }

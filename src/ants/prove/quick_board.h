@@ -21,12 +21,14 @@ enum {
     QUICK_UNKNOWN = -1,
 };
 
-/* What an ant starts with. Coordinates count from its cell. */
+/* What an ant starts with. */
 typedef struct ant_start {
     int heading, state;
     ant_box box; /* all outside it is blank */
-    int (*colour)(const void *board, int64_t x, int64_t y);
+    /* Gives the colours of a part of the box, in rows that are QUICK_STRIDE apart. */
+    void (*read)(const void *board, ant_box part, uint8_t *colours);
     const void *board;
+    int64_t x, y;
 } ant_start;
 
 typedef struct quick_tile {
@@ -54,20 +56,16 @@ typedef struct quick_board {
     ant_box forgotten; /* holds each cell that was read, having been blank, and then dropped */
 } quick_board;
 
-static inline bool ant_boxes_meet(ant_box a, ant_box b) {
-    return MAX(a.left, b.left) <= MIN(a.right, b.right) &&
-           MAX(a.top, b.top) <= MIN(a.bottom, b.bottom);
-}
-
-static inline ant_box ant_box_moved(ant_box box, int64_t dx, int64_t dy) {
-    return (ant_box){box.left + dx, box.top + dy, box.right + dx, box.bottom + dy};
-}
-
-/* The start is in the middle of tile (0, 0). */
+/* The origin is in the middle of tile (0, 0). */
 static inline ant_box quick_tile_box(tile_key key) {
     const int64_t half = QUICK_SIDE / 2;
-    return ant_box_moved((ant_box){-half, -half, half - 1, half - 1}, key.x * QUICK_SIDE,
-                         key.y * QUICK_SIDE);
+    return box_shifted(&(ant_box){-half, -half, half - 1, half - 1}, key.x * QUICK_SIDE,
+                       key.y * QUICK_SIDE);
+}
+
+static inline tile_key quick_key(int64_t x, int64_t y) {
+    return (tile_key){floor_div(x + QUICK_SIDE / 2, QUICK_SIDE),
+                      floor_div(y + QUICK_SIDE / 2, QUICK_SIDE)};
 }
 
 /* Of a cell of the plane, in its tile. */
@@ -76,10 +74,16 @@ static inline ptrdiff_t quick_index(int64_t x, int64_t y) {
            ((x + QUICK_SIDE / 2) & (QUICK_SIDE - 1)) + 1;
 }
 
-static inline void quick_place(const quick_tile *tile, ptrdiff_t index, int64_t *x, int64_t *y) {
+static inline void quick_place(const quick_tile *tile, const uint8_t *cell, int64_t *x,
+                               int64_t *y) {
+    const ptrdiff_t index = cell - tile->cells;
     const ant_box box = quick_tile_box(tile->key);
     *x = box.left + index % QUICK_STRIDE - 1;
     *y = box.top + index / QUICK_STRIDE - 1;
+}
+
+static inline int quick_colour_before(const quick_tile *tile, ptrdiff_t index) {
+    return tile->before ? tile->before[index] : 0;
 }
 
 /* The job must outlive it. */
@@ -110,8 +114,7 @@ typedef struct quick_reader {
 /* The colour, with QUICK_READ only if the notes say so, or QUICK_UNKNOWN. */
 static inline int quick_read(quick_reader *reader, int64_t x, int64_t y) {
     const quick_board *board = reader->board;
-    const tile_key key = {floor_div(x + QUICK_SIDE / 2, QUICK_SIDE),
-                          floor_div(y + QUICK_SIDE / 2, QUICK_SIDE)};
+    const tile_key key = quick_key(x, y);
     if (!reader->has_key || key.x != reader->key.x || key.y != reader->key.y)
         *reader = (quick_reader){board, tile_map_find(&board->tiles, key.x, key.y), key, true};
     if (reader->tile) {
@@ -121,7 +124,10 @@ static inline int quick_read(quick_reader *reader, int64_t x, int64_t y) {
     if (ant_box_has(&board->dropped, x, y))
         return QUICK_UNKNOWN;
     const ant_start *start = board->start;
-    return ant_box_has(&start->box, x, y) ? start->colour(start->board, x, y) : 0;
+    uint8_t colour = 0;
+    if (ant_box_has(&start->box, x, y))
+        start->read(start->board, (ant_box){x, y, x, y}, &colour);
+    return colour;
 }
 
 /* True only if, within the box, the second is known to be the first moved by (dx, dy). */

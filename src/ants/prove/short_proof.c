@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "ants/prove/filter.h"
+#include "ants/prove/lookout.h"
 
 enum {
     FIRST_LOOK = 128,
@@ -15,20 +16,12 @@ enum {
     RETRY_EVERY = 64, /* of its jobs, from then on */
 };
 
-static bool is_within_rim(int x, int y) {
-    return x > 0 && x < SHORT_SIDE - 1 && y > 0 && y < SHORT_SIDE - 1;
-}
-
-static bool ray_holds(const short_prover *self, int place, int dx, int dy) {
-    const int colour = self->before[place] - 1;
-    for (int x = place % SHORT_SIDE + dx, y = place / SHORT_SIDE + dy; is_within_rim(x, y);
-         x += dx, y += dy) {
-        if (self->walk.board[y * SHORT_SIDE + x] != colour)
-            return false;
-        if (self->before[y * SHORT_SIDE + x])
-            return true;
-    }
-    return colour == 0;
+static inline int read_cell(void *context, int64_t x, int64_t y) {
+    const short_prover *self = context;
+    if (x <= 0 || x >= SHORT_SIDE - 1 || y <= 0 || y >= SHORT_SIDE - 1)
+        return RAY_OUTSIDE;
+    const int64_t place = y * SHORT_SIDE + x;
+    return self->walk.board[place] | (self->before[place] ? QUICK_READ : 0);
 }
 
 /* The part of the check that is about the board, for the steps from `start` on. */
@@ -39,8 +32,9 @@ static bool rays_hold(short_prover *self, int start, int dx, int dy) {
     bool holds = true;
     for (int step = start; holds && step < walk->steps; step++) {
         const int place = walk->places[step];
-        if (self->before[place] == walk->colours[walk->made[step]] + 1)
-            holds = ray_holds(self, place, dx, dy);
+        ray ray = {place % SHORT_SIDE, place / SHORT_SIDE, .colour = self->before[place] - 1};
+        if (ray.colour == walk->colours[walk->made[step]])
+            holds = ray_follow(&ray, dx, dy, INT64_MAX, read_cell, self) == CHECK_HOLDS;
     }
     for (int step = start; step < walk->steps; step++)
         self->before[walk->places[step]] = 0;

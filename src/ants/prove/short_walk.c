@@ -46,15 +46,12 @@ bool short_walk_begin(short_walk *walk, const ant_job *job) {
 
 bool short_walk_to(short_walk *walk, int steps) {
     int step = walk->steps;
-    ptrdiff_t place = walk->places[step];
-    size_t row = step ? walk->moves[walk->made[step - 1]].next_row : 0;
-    for (size_t colour; step < steps && (colour = walk->board[place]) != RIM;) {
-        const ant_move move = walk->moves[row + colour];
-        walk->board[place] = move.write;
-        place += move.offset;
-        walk->made[step++] = (uint16_t)(row + colour);
-        walk->places[step] = (uint16_t)place;
-        row = move.next_row;
+    ant_walker walker = {walk->board + walk->places[step],
+                         walk->moves + short_walk_row(walk, step)};
+    while (step < steps && *walker.cell != RIM) {
+        walk->made[step++] =
+            (uint16_t)(walker_step(&walker, walk->moves, *walker.cell) - walk->moves);
+        walk->places[step] = (uint16_t)(walker.cell - walk->board);
     }
     walk->steps = step;
     return step == steps;

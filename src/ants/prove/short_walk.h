@@ -4,7 +4,7 @@
 #define ANTS_PROVE_SHORT_WALK_H
 
 #include "ants/job.h"
-#include "ants/moves.h"
+#include "ants/walker.h"
 
 enum {
     SHORT_SIDE = 256, /* with a rim, on which the ant stops */
@@ -27,6 +27,10 @@ typedef struct short_walk {
 bool short_walk_begin(short_walk *walk, const ant_job *job);
 /* Walks until it has taken so many steps in all. False if it reaches the rim before. */
 bool short_walk_to(short_walk *walk, int steps);
+
+static inline int short_walk_row(const short_walk *walk, int steps) {
+    return steps ? walk->moves[walk->made[steps - 1]].next_row : 0;
+}
 
 /* From the start. */
 static inline int short_walk_x(const short_walk *walk, int steps) {

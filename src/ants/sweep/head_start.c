@@ -4,12 +4,17 @@
 
 #include "base/error.h"
 
-static int colour_at(const void *board, int64_t from_x, int64_t from_y) {
+static void read_cells(const void *board, ant_box part, uint8_t *colours) {
     const head_start *self = board;
-    const int x = self->x + (int)from_x, y = self->y + (int)from_y;
-    const size_t tile = self->directory[y / ANT_TILE_SIDE * self->tiles_across + x / ANT_TILE_SIDE];
-    const int cell = quadrant_offset(x, y) + y % QUADRANT_SIDE * QUADRANT_SIDE + x % QUADRANT_SIDE;
-    return tile ? self->tiles[(tile - 1) * TILE_BYTES + (size_t)cell] & ~TURNS_RIGHT : 0;
+    for (int y = (int)part.top; y <= part.bottom; y++, colours += QUICK_STRIDE)
+        for (int x = (int)part.left; x <= part.right; x++) {
+            const size_t tile =
+                self->directory[y / ANT_TILE_SIDE * self->tiles_across + x / ANT_TILE_SIDE];
+            const int cell =
+                quadrant_offset(x, y) + y % QUADRANT_SIDE * QUADRANT_SIDE + x % QUADRANT_SIDE;
+            colours[x - part.left] =
+                tile ? self->tiles[(tile - 1) * TILE_BYTES + (size_t)cell] & QUICK_COLOUR : 0;
+        }
 }
 
 /* The slot stands on the cell that the ant had just left, so the ant is one move back from it. */
@@ -18,10 +23,9 @@ static void place_ant(head_start *self, const ant_slot *slot) {
     int heading = 0;
     while (move_of_heading(LATTICE_SQUARE, heading) != move)
         heading++;
-    self->x = slot->x + move_dx(move);
-    self->y = slot->y + move_dy(move);
     const ant_box box = {slot->box.left, slot->box.top, slot->box.right, slot->box.bottom};
-    self->start = (ant_start){heading, 0, ant_box_moved(box, -self->x, -self->y), colour_at, self};
+    self->start = (ant_start){
+        heading, 0, box, read_cells, self, slot->x + move_dx(move), slot->y + move_dy(move)};
 }
 
 /* Overwrites the slot's `entries`. */

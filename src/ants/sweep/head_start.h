@@ -12,7 +12,6 @@ typedef struct head_start {
 
     memory_budget *memory;
     size_t bytes;
-    int x, y; /* of the ant, from the board's corner */
     int tiles_across;
     uint8_t *tiles;
     uint32_t directory[]; /* as a slot's, but of `tiles` */

@@ -67,7 +67,7 @@ static cw_status check_period(const cw_ant_proof *proof, const plain_ant *start,
 }
 
 static plain_ant ant_in_log(const short_walk *walk, int steps) {
-    const int row = steps ? walk->moves[walk->made[steps - 1]].next_row : 0;
+    const int row = short_walk_row(walk, steps);
     return (plain_ant){short_walk_x(walk, steps), short_walk_y(walk, steps),
                        ant_row_heading(&walk->rule, row), ant_row_state(&walk->rule, row),
                        (uint64_t)steps};

@@ -1,7 +1,6 @@
 #include "ants/world/leap.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "ants/world/world.h"
 #include "base/error.h"
@@ -10,69 +9,43 @@ enum {
     LEAST_LEAP = 1 << 12, /* steps; a shorter one is not worth its trails */
 };
 
-typedef struct period_tile {
-    int64_t x, y;
-    ant_box box; /* of the cells that are visited, from the tile's corner */
-    size_t visited_count;
-    bool visited[BOARD_TILE_CELLS];
-    uint8_t before[BOARD_TILE_CELLS], cells[BOARD_TILE_CELLS];
-} period_tile;
+_Static_assert((int)QUICK_SIDE <= (int)TRAIL_SIDE, "a trail holds a tile's changes");
 
-static period_tile *find_period_tile(const ant_highway *highway, int64_t x, int64_t y) {
-    return tile_map_find(&highway->tiles, x & -BOARD_TILE_SIDE, y & -BOARD_TILE_SIDE);
+static void read_world(const void *world, ant_box part, uint8_t *colours) {
+    board_read(world, &part, colours, QUICK_STRIDE);
 }
 
-static period_tile *copy_tile(cw_ant_world *world, int64_t x, int64_t y) {
-    period_tile *tile =
-        tile_map_add(&world->highway.tiles, x & -BOARD_TILE_SIDE, y & -BOARD_TILE_SIDE);
-    if (!tile)
-        return NULL;
-    const ant_box box = tile_box(tile->x, tile->y);
-    board_read(world, &box, tile->before, BOARD_TILE_SIDE);
-    memcpy(tile->cells, tile->before, sizeof tile->cells);
-    tile->box = (ant_box){x - tile->x, y - tile->y, x - tile->x, y - tile->y};
-    return tile;
-}
-
-/* Walks on within the first period. False if memory runs out, as it can only the first time. */
-static bool walk_phase(cw_ant_world *world, uint64_t steps) {
+/* False if memory runs out. */
+static bool begin_period(cw_ant_world *world) {
     ant_highway *highway = &world->highway;
-    const ant_rule *rule = &world->job.rule;
-    cw_ant ant = highway->ant;
-    int row = ant_row(rule, ant.state, ant.heading);
-    period_tile *tile = NULL;
-    for (uint64_t left = steps; left; left--) {
-        if (!tile || !tile_holds(tile->x, tile->y, &ant))
-            tile = find_period_tile(highway, ant.x, ant.y) ?: copy_tile(world, ant.x, ant.y);
-        if (!tile)
-            return false;
-        const int at = place_in_tile(ant.x, ant.y);
-        if (!tile->visited[at]) {
-            tile->visited[at] = true;
-            tile->visited_count++;
-            ant_box_add(&tile->box, ant.x - tile->x, ant.y - tile->y);
-        }
-        const ant_move move = world->moves[0][row + tile->cells[at]];
-        tile->cells[at] = move.write;
-        row = move.next_row;
-        ant.x += move.dx;
-        ant.y += move.dy;
-        ant_box_add(&highway->phase_box, ant.x, ant.y);
-    }
-    highway->ant = (cw_ant){ant.x, ant.y, ant_row_heading(rule, row), ant_row_state(rule, row)};
-    highway->phase += steps;
-    return true;
+    const cw_ant *ant = world->ants;
+    const int64_t far = INT64_C(1) << 61;
+    const ant_box plane = {ant->x - far, ant->y - far, ant->x + far, ant->y + far};
+    const ant_start start = {ant->heading, ant->state, plane, read_world, world, ant->x, ant->y};
+    quick_rule_init(&world->highway_rule, &world->job.rule, &start);
+    if (!quick_begin(&highway->ant, &world->highway_rule, 0, &world->memory))
+        return false;
+    highway->ant.board.drop_at = SIZE_MAX;
+    return lookout_begin(&highway->lookout, &highway->ant);
 }
 
-static void begin_period(ant_highway *highway) {
-    for (size_t i = 0; i < highway->tiles.count; i++) {
-        period_tile *tile = tile_map_at(&highway->tiles, i);
-        memcpy(tile->cells, tile->before, sizeof tile->cells);
-    }
-    const cw_ant *ant = &highway->start;
-    highway->phase = 0;
-    highway->ant = *ant;
-    highway->phase_box = (ant_box){ant->x, ant->y, ant->x, ant->y};
+/* Finds the cells of a tile, within a box, that the ant has read: adds them to `read`, and returns
+ * their number. If there is a trail, it lists their changes in it. */
+static size_t survey(const quick_tile *tile, ant_box box, ant_box *read, trail *trail) {
+    size_t count = 0;
+    for (int y = 0; y <= box.bottom - box.top; y++)
+        for (int x = 0; x <= box.right - box.left; x++) {
+            const ptrdiff_t at = quick_index(box.left, box.top + y) + x;
+            if (!(tile->cells[at] & QUICK_READ))
+                continue;
+            count++;
+            ant_box_add(read, box.left + x, box.top + y);
+            const trail_cell cell = {(uint8_t)x, (uint8_t)y, (uint8_t)quick_colour_before(tile, at),
+                                     tile->cells[at] & QUICK_COLOUR};
+            if (trail && cell.before != cell.after)
+                trail->cells[trail->count++] = cell;
+        }
+    return count;
 }
 
 /* After so many periods, the ant has left every tile that the first one touches. */
@@ -143,105 +116,70 @@ static copy_range find_clear_periods(const cw_ant_world *world, int64_t first) {
     return clear;
 }
 
-/* True if the next periods, up to `last`, will find this colour where the first did. */
-static bool ray_holds(const cw_ant_world *world, int64_t x, int64_t y, int colour, int64_t last) {
-    const ant_highway *highway = &world->highway;
-    for (int64_t k = 1; k <= last; k++) {
-        x += highway->dx;
-        y += highway->dy;
-        const period_tile *tile = find_period_tile(highway, x, y);
-        const int at = place_in_tile(x, y);
-        uint8_t found = tile ? tile->cells[at] : 0;
-        if (!tile)
-            board_read(world, &(ant_box){x, y, x, y}, &found, 1);
-        if (found != colour)
-            return false;
-        if (tile && tile->visited[at])
-            break;
-    }
-    return true;
-}
-
-static cw_status check_rays(cw_ant_world *world, int64_t last, bool *hold, cw_error *error) {
-    const tile_map *tiles = &world->highway.tiles;
-    *hold = true;
-    for (size_t i = 0; i < tiles->count && *hold; i++) {
-        const period_tile *tile = tile_map_at(tiles, i);
+static cw_status check_period(cw_ant_world *world, uint64_t period, bool *holds, cw_error *error) {
+    ant_highway *highway = &world->highway;
+    quick_ant *ant = &highway->ant;
+    *holds = false;
+    if (!begin_period(world))
+        return CW_OK;
+    while (ant->steps < period) {
         TRY(progress_poll(&world->progress, error));
-        for (int at = 0; at < BOARD_TILE_CELLS && *hold; at++)
-            *hold = !tile->visited[at] ||
-                    ray_holds(world, tile->x + at % BOARD_TILE_SIDE, tile->y + at / BOARD_TILE_SIDE,
-                              tile->before[at], last);
+        if (!quick_walk(ant, MIN(period - ant->steps, ANT_WORLD_STRIDE)))
+            return CW_OK;
     }
+    if (ant->at.row != highway->lookout.at.row)
+        return CW_OK;
+    int64_t x, y;
+    quick_place(ant->tile, ant->at.cell, &x, &y);
+    highway->dx = x - world->ants->x;
+    highway->dy = y - world->ants->y;
+    highway->box = (ant_box){x, y, x, y};
+    for (size_t i = 0; i < ant->board.tiles.count; i++) {
+        const quick_tile *tile = tile_map_at(&ant->board.tiles, i);
+        survey(tile, quick_tile_box(tile->key), &highway->box, NULL);
+    }
+    if (!box_is_in_reach(&highway->box))
+        return CW_OK;
+    if (highway_moves(highway)) {
+        if (board_is_endless(world) && world->job.rule.colours > 1)
+            return CW_OK;
+        const int64_t near = highway->lookout.periods = periods_to_leave(highway);
+        highway->clear_periods = find_clear_periods(world, near).last;
+        if (highway->clear_periods < near + (int64_t)(LEAST_LEAP / period))
+            return CW_OK;
+    }
+    *holds = lookout_check(&highway->lookout, ant) == CHECK_HOLDS;
     return CW_OK;
 }
 
-static cw_status check_period(cw_ant_world *world, uint64_t period, bool *holds, cw_error *error) {
-    ant_highway *highway = &world->highway;
-    const cw_ant *start = &highway->start, *end = &highway->ant;
-    *holds = false;
-    for (begin_period(highway); highway->phase < period;) {
-        TRY(progress_poll(&world->progress, error));
-        if (!box_is_in_reach(&highway->phase_box) ||
-            !walk_phase(world, MIN(period - highway->phase, ANT_WORLD_STRIDE)))
-            return CW_OK;
-    }
-    if (end->heading != start->heading || end->state != start->state)
-        return CW_OK;
-    highway->dx = end->x - start->x;
-    highway->dy = end->y - start->y;
-    highway->box = highway->phase_box;
-    if (!highway_moves(highway))
-        return check_rays(world, 1, holds, error);
-    if (board_is_endless(world) && world->job.rule.colours > 1)
-        return CW_OK;
-    const int64_t near = periods_to_leave(highway);
-    highway->clear_periods = find_clear_periods(world, near).last;
-    if (highway->clear_periods < near + (int64_t)(LEAST_LEAP / period))
-        return CW_OK;
-    return check_rays(world, near, holds, error);
-}
-
-/* Makes a trail of the changes to a tile since the period began. */
-static void list_changes(const period_tile *tile, trail *trail) {
-    const ant_box *box = &tile->box;
-    trail->box = box_shifted(box, tile->x, tile->y);
-    trail->count = 0;
-    for (int64_t y = box->top; y <= box->bottom; y++)
-        for (int64_t x = box->left; x <= box->right; x++) {
-            const int at = place_in_tile(x, y);
-            if (tile->before[at] != tile->cells[at])
-                trail->cells[trail->count++] =
-                    (trail_cell){(uint8_t)(x - box->left), (uint8_t)(y - box->top),
-                                 tile->before[at], tile->cells[at]};
-        }
-}
-
-/* Each tile gets one for the whole periods, and then one for the part. */
+/* Each tile that was read gets one for the whole periods, and then one for the part. */
 static bool add_trails(cw_ant_world *world) {
     const ant_highway *highway = &world->highway;
-    for (size_t i = 0; i < 2 * highway->tiles.count; i++) {
-        const period_tile *tile = tile_map_at(&highway->tiles, i / 2);
-        trail *trail = board_add_trail(world, tile->visited_count);
-        if (!trail)
-            return false;
-        trail->dx = highway->dx;
-        trail->dy = highway->dy;
-        list_changes(tile, trail);
+    for (size_t i = 0; i < highway->ant.board.tiles.count; i++) {
+        const quick_tile *tile = tile_map_at(&highway->ant.board.tiles, i);
+        ant_box box = NO_BOX;
+        const size_t count = survey(tile, quick_tile_box(tile->key), &box, NULL);
+        for (int made = 0; count && made < 2; made++) {
+            trail *trail = board_add_trail(world, count);
+            if (!trail)
+                return false;
+            trail->box = box;
+            trail->dx = highway->dx;
+            trail->dy = highway->dy;
+            survey(tile, box, &box, trail);
+        }
     }
     return true;
 }
 
 static void forget_highway(cw_ant_world *world) {
     board_settle_trails(world);
-    tile_map_free(&world->highway.tiles);
+    quick_end(&world->highway.ant);
     world->highway = (ant_highway){0};
 }
 
 cw_status leap_prove(cw_ant_world *world, uint64_t period, cw_error *error) {
     ant_highway *highway = &world->highway;
-    highway->tiles = (tile_map){.tile_bytes = sizeof(period_tile), .budget = &world->memory};
-    highway->start = world->ants[0];
     bool holds;
     const cw_status status = check_period(world, period, &holds, error);
     if (status != CW_OK || !holds || (highway_moves(highway) && !add_trails(world))) {
@@ -249,7 +187,7 @@ cw_status leap_prove(cw_ant_world *world, uint64_t period, cw_error *error) {
         return status;
     }
     highway->period = period;
-    begin_period(highway);
+    lookout_rewind(&highway->lookout, &highway->ant);
     return CW_OK;
 }
 
@@ -257,21 +195,27 @@ cw_status leap_prove(cw_ant_world *world, uint64_t period, cw_error *error) {
 static void show_progress(cw_ant_world *world) {
     const ant_highway *highway = &world->highway;
     const int64_t dx = highway->periods * highway->dx, dy = highway->periods * highway->dy;
-    const cw_ant *ant = &highway->ant;
-    world->ants[0] = (cw_ant){ant->x + dx, ant->y + dy, ant->heading, ant->state};
+    const quick_ant *ant = &highway->ant;
+    int64_t x, y;
+    quick_place(ant->tile, ant->at.cell, &x, &y);
+    world->ants[0] = (cw_ant){x + dx, y + dy, ant_row_heading(&world->job.rule, quick_row(ant)),
+                              ant_row_state(&world->job.rule, quick_row(ant))};
     world->tiles[0] = NULL;
-    box_include(&world->box, box_shifted(&highway->phase_box, dx, dy));
     if (highway->periods) {
         box_include(&world->box, highway->box);
         box_include(&world->box, box_shifted(&highway->box, dx - highway->dx, dy - highway->dy));
     }
-    for (size_t i = 0; i < highway->tiles.count; i++) {
-        trail *whole = &world->trails[world->settled_trails + 2 * i], *part = whole + 1;
+    ant_box read = {x, y, x, y};
+    for (size_t i = world->settled_trails; i < world->trail_count; i += 2) {
+        trail *whole = &world->trails[i], *part = whole + 1;
         whole->copies = highway->periods;
-        list_changes(tile_map_at(&highway->tiles, i), part);
-        part->box = box_shifted(&part->box, dx, dy);
+        part->box = box_shifted(&whole->box, dx, dy);
         part->copies = 1;
+        part->count = 0;
+        const tile_key key = quick_key(whole->box.left, whole->box.top);
+        survey(tile_map_find(&ant->board.tiles, key.x, key.y), whole->box, &read, part);
     }
+    box_include(&world->box, box_shifted(&read, dx, dy));
 }
 
 void leap_along(cw_ant_world *world, uint64_t steps, uint64_t stride) {
@@ -282,13 +226,13 @@ void leap_along(cw_ant_world *world, uint64_t steps, uint64_t stride) {
         highway->periods += periods;
         steps = (uint64_t)periods * highway->period;
     } else {
-        steps = MIN(MIN(steps, stride), highway->period - highway->phase);
-        walk_phase(world, steps);
+        steps = MIN(MIN(steps, stride), highway->period - highway->ant.steps);
+        quick_walk(&highway->ant, steps); /* which cannot fail, as it has all its tiles */
     }
     world->steps += steps;
-    if (highway->phase == highway->period) {
+    if (highway->ant.steps == highway->period) {
         highway->periods++;
-        begin_period(highway);
+        lookout_rewind(&highway->lookout, &highway->ant);
     }
     show_progress(world);
     if (highway->periods == highway->clear_periods)

@@ -1,28 +1,25 @@
 /* Leaps along a single ant's highway or cycle.
  *
- * A guessed period is walked on a copy of the cells, and checked as in docs/ant-proofs.md, except
- * that the way ahead need only be clear for a while: the ant leaps up to whatever lies there. The
- * world's tiles then stay as they are, and trails (trail.h) hold the whole periods and the part of
- * one that follow. A cycle leaves no trail, so its whole periods are just skipped. */
+ * A guessed period is walked and checked by a prover's ant (prove/lookout.h), on a copy of the
+ * cells, except that the way ahead need only be clear for a while: the ant leaps up to whatever
+ * lies there. The world's tiles then stay as they are, and trails (trail.h) hold the whole periods
+ * and the part of one that follow. A cycle leaves no trail, so its whole periods are just skipped.
+ */
 #ifndef ANTS_WORLD_LEAP_H
 #define ANTS_WORLD_LEAP_H
 
 #include <cellwarp/ant_world.h>
 
+#include "ants/prove/lookout.h"
 #include "ants/world/trail.h"
-#include "cells/tile_map.h"
 
 typedef struct ant_highway {
     uint64_t period; /* 0 if there is none */
     int64_t dx, dy;
     int64_t periods, clear_periods; /* taken so far, and proved */
-    tile_map tiles;                 /* the cells of the first period */
-    cw_ant start;
-    ant_box box;
-    /* The part of a period that has been taken, where it lies in the first. */
-    uint64_t phase;
-    cw_ant ant;
-    ant_box phase_box;
+    ant_box box;                    /* of the first period */
+    quick_ant ant; /* in the first period, as far as the world's ant is in the present one */
+    lookout lookout;
 } ant_highway;
 
 static inline bool highway_moves(const ant_highway *highway) {

@@ -39,8 +39,7 @@ ant_box trail_extent(const trail *trail) {
 }
 
 bool trail_meets(const trail *trail, const ant_box *box) {
-    const ant_box extent = trail_extent(trail), shared = box_overlap(&extent, box);
-    if (box_is_empty(&shared))
+    if (!boxes_meet(trail_extent(trail), *box))
         return false;
     copy_range range = {0, trail->copies - 1};
     copy_range_meet(&range, &trail->box, trail->dx, trail->dy, box);

@@ -4,14 +4,18 @@
 #ifndef ANTS_WORLD_TRAIL_H
 #define ANTS_WORLD_TRAIL_H
 
-#include "ants/plain.h"
+#include "ants/box.h"
+
+enum {
+    TRAIL_SIDE = 128
+};
 
 typedef struct trail_cell {
     uint8_t x, y; /* from the corner of the first copy's box */
     uint8_t before, after;
 } trail_cell;
 
-/* A period's change is cut into trails that fit in a tile. */
+/* A period's change is cut into trails whose boxes have sides of at most TRAIL_SIDE. */
 typedef struct trail {
     ant_box box; /* of the first copy */
     int64_t dx, dy, copies;
@@ -31,24 +35,6 @@ void copy_range_narrow(copy_range *range, __int128 start, __int128 step, __int12
 void copy_range_meet(copy_range *range, const ant_box *moving, int64_t dx, int64_t dy,
                      const ant_box *fixed);
 
-static inline ant_box box_shifted(const ant_box *box, int64_t dx, int64_t dy) {
-    return (ant_box){box->left + dx, box->top + dy, box->right + dx, box->bottom + dy};
-}
-
-static inline void box_include(ant_box *box, ant_box other) {
-    ant_box_add(box, other.left, other.top);
-    ant_box_add(box, other.right, other.bottom);
-}
-
-static inline ant_box box_overlap(const ant_box *a, const ant_box *b) {
-    return (ant_box){MAX(a->left, b->left), MAX(a->top, b->top), MIN(a->right, b->right),
-                     MIN(a->bottom, b->bottom)};
-}
-
-static inline bool box_is_empty(const ant_box *box) {
-    return box->left > box->right || box->top > box->bottom;
-}
-
 /* The box of all copies. */
 ant_box trail_extent(const trail *trail);
 /* False if no copy's box meets this one. */
@@ -59,9 +45,9 @@ typedef struct trail_sums {
     uint64_t population, hash;
 } trail_sums;
 
-/* The hashes of one cell at each place along a tile's sides. */
+/* The hashes of one cell at each place along the sides of a tile or a trail's box. */
 typedef struct tile_powers {
-    uint64_t across[64], down[64];
+    uint64_t across[TRAIL_SIDE], down[TRAIL_SIDE];
 } tile_powers;
 
 void trail_add_sums(const trail *trail, const tile_powers *powers, trail_sums *sums);

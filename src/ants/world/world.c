@@ -44,14 +44,14 @@ cw_status cw_ant_world_create(const cw_ant_job *job, const cw_ant_world_options 
     made->keeps_visits = ours.visits;
     made->may_leap = !ours.walk;
     made->box = (ant_box){INT64_MAX, INT64_MAX, INT64_MIN, INT64_MIN};
-    for (int i = 0; i < BOARD_TILE_SIDE; i++) {
+    for (int i = 0; i < TRAIL_SIDE; i++) {
         made->powers.across[i] = hash_at(i, 0, 0);
         made->powers.down[i] = hash_at(0, i, 0);
     }
     made->progress = (progress){.callback = ours.progress, .user = ours.progress_user};
     ant_rule_spell(&checked.rule, made->rule);
-    ant_moves_tabulate(&checked.rule, false, BOARD_TILE_SIDE, made->moves[0]);
-    ant_moves_tabulate(&checked.rule, true, BOARD_TILE_SIDE, made->moves[1]);
+    ant_moves_tabulate(&checked.rule, false, BOARD_TILE_SIDE, made->moves);
+    ant_moves_tabulate(&checked.rule, true, BOARD_TILE_SIDE, made->moves + ANT_MAX_MOVES);
     for (int row = 0; row < ant_move_count(&checked.rule); row++)
         made->states[row] = (uint8_t)ant_row_state(&checked.rule, row);
     cw_status status = cw_ant_world_set_ants(made, ours.ant_count ? ours.ants : &at_origin,
@@ -77,36 +77,40 @@ void cw_ant_world_free(cw_ant_world *world) {
     free(world);
 }
 
-/* The most common case: one ant, no noise. Stops early when it leaves the tile, or at the watch's
- * mark. */
-static uint64_t walk_in_tile(cw_ant_world *world, board_tile *tile, uint64_t steps) {
-    cw_ant *ant = world->ants;
-    const ant_rule *rule = &world->job.rule;
-    const ant_move *moves = world->moves[0], *move;
-    const ant_move *row = moves + ant_row(rule, ant->state, ant->heading);
+/* Stops early when the ant leaves its tile, or at the watch's mark. Unless it is `alone`, it takes
+ * one step. */
+static inline __attribute__((always_inline)) uint64_t
+walk_in_tile(cw_ant_world *world, size_t index, size_t mirror, uint64_t steps, const bool alone) {
+    cw_ant *ant = &world->ants[index];
+    board_tile *tile = world->tiles[index];
+    const ant_move *moves = world->moves, *move;
     const uint64_t mark = world->watch.mark;
-    int64_t x = ant->x - tile->x, y = ant->y - tile->y, at = y * BOARD_TILE_SIDE + x;
-    uint64_t columns = 0, rows = 0, left = steps, recent = world->watch.recent;
+    const int64_t left = tile->x, top = tile->y;
+    int64_t x = ant->x, y = ant->y;
+    ant_walker walker = {tile->cells + place_in_tile(x, y),
+                         moves + ant_row(&world->job.rule, ant->state, ant->heading)};
+    uint64_t columns = 0, rows = 0, to_go = steps, recent = world->watch.recent;
     do {
-        columns |= UINT64_C(1) << x;
-        rows |= UINT64_C(1) << y;
-        move = &row[tile->cells[at]];
-        int64_t next = at + move->offset;
-        row = moves + move->next_row;
+        columns |= UINT64_C(1) << (x & LAST_IN_TILE);
+        rows |= UINT64_C(1) << (y & LAST_IN_TILE);
+        move = walker_step(&walker, moves, mirror + *walker.cell);
         x += move->dx;
         y += move->dy;
         recent = 2 * recent + (uintptr_t)move;
-        tile->cells[at] = move->write;
-        at = next;
-    } while (--left && (uint64_t)(x | y) < BOARD_TILE_SIDE && recent != mark);
+    } while (--to_go && alone && (uint64_t)((x - left) | (y - top)) < BOARD_TILE_SIDE &&
+             recent != mark);
 
-    world->watch.recent = recent;
     tile->is_counted = false;
-    *ant = (cw_ant){tile->x + x, tile->y + y, move->heading, world->states[move->next_row]};
-    ant_box_add(&world->box, tile->x + __builtin_ctzll(columns), tile->y + __builtin_ctzll(rows));
-    ant_box_add(&world->box, tile->x + LAST_IN_TILE - __builtin_clzll(columns),
-                tile->y + LAST_IN_TILE - __builtin_clzll(rows));
-    return steps - left;
+    *ant = (cw_ant){x, y, move->heading, world->states[move->next_row]};
+    ant_box_add(&world->box, x, y);
+    if (alone) {
+        world->watch.recent = recent;
+        box_include(&world->box,
+                    (ant_box){left + __builtin_ctzll(columns), top + __builtin_ctzll(rows),
+                              left + LAST_IN_TILE - __builtin_clzll(columns),
+                              top + LAST_IN_TILE - __builtin_clzll(rows)});
+    }
+    return steps - to_go;
 }
 
 /* Brings the ant's tile up to date. It is at most one move behind. */
@@ -115,7 +119,7 @@ static inline cw_status find_tile(cw_ant_world *world, size_t index, cw_error *e
     board_tile **tile = &world->tiles[index];
     if (!*tile)
         return board_reach(world, ant->x, ant->y, tile, error);
-    if (tile_holds((*tile)->x, (*tile)->y, ant))
+    if ((uint64_t)((ant->x - (*tile)->x) | (ant->y - (*tile)->y)) < BOARD_TILE_SIDE)
         return CW_OK;
     board_tile **next = &(*tile)->beside[1 + ((ant->y - (*tile)->y) >> BOARD_TILE_BITS)]
                                         [1 + ((ant->x - (*tile)->x) >> BOARD_TILE_BITS)];
@@ -144,15 +148,13 @@ static cw_status walk_alone(cw_ant_world *world, uint64_t end, cw_error *error) 
     period_watch *watch = &world->watch;
     if (watch->ends > world->steps)
         end = MIN(end, watch->ends);
-    cw_status status = CW_OK;
-    while (world->steps != end && !watch_is_over(world) &&
-           (status = find_tile(world, 0, error)) == CW_OK) {
-        world->steps += walk_in_tile(world, world->tiles[0], end - world->steps);
+    while (world->steps != end && !watch_is_over(world)) {
+        TRY(find_tile(world, 0, error));
+        world->steps += walk_in_tile(world, 0, 0, end - world->steps, true);
         if (watch->recent == watch->mark)
             watch_log(watch, world->steps, &world->memory);
     }
-    ant_box_add(&world->box, world->ants->x, world->ants->y);
-    return status;
+    return CW_OK;
 }
 
 /* Takes some of the steps, or looks for a highway. */
@@ -172,23 +174,6 @@ static cw_status step_alone(cw_ant_world *world, uint64_t steps, cw_error *error
     return walk_alone(world, world->steps + MIN(steps, ANT_WORLD_STRIDE), error);
 }
 
-static void move_each(cw_ant_world *world, const ant_move *moves) {
-    for (size_t i = 0; i < world->ant_count; i++) {
-        cw_ant *ant = &world->ants[i];
-        board_tile *tile = world->tiles[i];
-        const int at = place_in_tile(ant->x, ant->y);
-        ant_move move =
-            moves[ant_row(&world->job.rule, ant->state, ant->heading) + tile->cells[at]];
-        tile->cells[at] = move.write;
-        tile->is_counted = false;
-        if (world->keeps_visits)
-            tile->visits[at] = (cell_visits){tile->visits[at].count + 1, world->steps + 1};
-        *ant = (cw_ant){ant->x + move.dx, ant->y + move.dy, move.heading,
-                        world->states[move.next_row]};
-        ant_box_add(&world->box, ant->x, ant->y);
-    }
-}
-
 static cw_status step_in_turn(cw_ant_world *world, uint64_t end, cw_error *error) {
     const uint64_t threshold = turn_noise_threshold(world->job.turn_noise), first = world->steps;
     unsigned swaps = 0;
@@ -198,7 +183,15 @@ static cw_status step_in_turn(cw_ant_world *world, uint64_t end, cw_error *error
             TRY(find_tile(world, i, error));
         if (threshold && (step == first || step % STEPS_PER_DRAW == 0))
             swaps = turn_noise_draw(threshold, world->job.noise_seed, step / STEPS_PER_DRAW);
-        move_each(world, world->moves[swaps >> step % STEPS_PER_DRAW & 1]);
+        const size_t mirror = (size_t)(swaps >> step % STEPS_PER_DRAW & 1) * ANT_MAX_MOVES;
+        for (size_t i = 0; i < world->ant_count; i++) {
+            if (world->keeps_visits) {
+                cell_visits *visits =
+                    &world->tiles[i]->visits[place_in_tile(world->ants[i].x, world->ants[i].y)];
+                *visits = (cell_visits){visits->count + 1, step + 1};
+            }
+            walk_in_tile(world, i, mirror, 1, false);
+        }
     }
     return CW_OK;
 }

@@ -8,8 +8,8 @@
 
 #include <cellwarp/ant_world.h>
 
-#include "ants/moves.h"
 #include "ants/plain.h"
+#include "ants/walker.h"
 #include "ants/world/leap.h"
 #include "ants/world/watch.h"
 #include "base/progress.h"
@@ -57,8 +57,8 @@ struct cw_ant_world {
     trail *trails; /* the settled ones first */
     size_t trail_count, settled_trails, trail_capacity;
     tile_powers powers;
-    ant_move moves[2][ANT_MAX_MOVES]; /* as written, and with left and right swapped */
-    uint8_t states[ANT_MAX_MOVES];    /* of each row, to spare a division */
+    ant_move moves[2 * ANT_MAX_MOVES]; /* as written, then with left and right swapped */
+    uint8_t states[ANT_MAX_MOVES];     /* of each row, to spare a division */
     cw_ant *ants;
     board_tile **tiles; /* under each ant; NULL if it has yet to be looked up */
     size_t ant_count;
@@ -67,6 +67,7 @@ struct cw_ant_world {
     bool keeps_visits, may_leap;
     period_watch watch;
     ant_highway highway;
+    quick_rule highway_rule;
     struct {
         uint64_t period;
         int64_t dx, dy;
@@ -87,10 +88,6 @@ static inline bool board_is_endless(const cw_ant_world *world) {
 
 static inline ant_box tile_box(int64_t x, int64_t y) {
     return (ant_box){x, y, x + BOARD_TILE_SIDE - 1, y + BOARD_TILE_SIDE - 1};
-}
-
-static inline bool tile_holds(int64_t x, int64_t y, const cw_ant *ant) {
-    return (uint64_t)((ant->x - x) | (ant->y - y)) < BOARD_TILE_SIDE;
 }
 
 static inline int place_in_tile(int64_t x, int64_t y) {

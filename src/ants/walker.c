@@ -1,4 +1,4 @@
-#include "ants/moves.h"
+#include "ants/walker.h"
 
 void ant_moves_tabulate(const ant_rule *rule, bool mirrored, int stride, ant_move *moves) {
     const int lattice = (int)rule->lattice, colours = rule->colours;
