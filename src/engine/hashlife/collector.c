@@ -49,7 +49,8 @@ static bool fits(const hashlife *hashlife, counts counts, double share) {
 
 /* Whether so many items are worth the threads. */
 static bool is_shared(const hashlife *hashlife, uint32_t items) {
-    return hashlife->pool && (items > LEAST_SHARED_ITEMS || hashlife->team.fixed);
+    return hashlife->pool &&
+           (hashlife->team.fixed || (hashlife->team.usual.team > 1 && items > LEAST_SHARED_ITEMS));
 }
 
 /* A pass over the nodes from `first` to `end`, or over the places of a hold. */
@@ -192,12 +193,11 @@ static cw_status resize(store *store, counts capacities, cw_error *error) {
 
 /* Each growth indexes all items anew, so an arena quadruples while that wastes little memory. */
 static uint64_t grown(const hashlife *hashlife, const arena *arena, uint64_t needed) {
-    const uint64_t capacity = arena->capacity;
-    if (needed <= capacity)
-        return capacity;
     const uint64_t little = MIN(MOST_QUADRUPLED_BYTES, hashlife->base.setup.max_memory / 4);
-    const uint64_t factor = arena_bytes(arena, 4 * capacity) <= little ? 4 : 2;
-    return MAX(MAX(needed, FIRST_CAPACITY), factor * capacity);
+    uint64_t capacity = arena->capacity ?: FIRST_CAPACITY;
+    while (capacity < needed)
+        capacity *= arena_bytes(arena, 4 * capacity) <= little ? 4 : 2;
+    return capacity;
 }
 
 static cw_status grow_or_collect(hashlife *hashlife, counts more, cw_error *error) {

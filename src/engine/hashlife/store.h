@@ -34,7 +34,7 @@ typedef uint32_t node_id;
 #define RESULT_PENDING (LEAF_FLAG - 2)
 
 static inline bool is_marker(node_id value) {
-    return value >> 30 == FIRST_LINK >> 30;
+    return (int32_t)value >= (int32_t)FIRST_LINK;
 }
 
 /* For slots and results, which are plain words except while threads share the store. */

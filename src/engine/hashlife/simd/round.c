@@ -5,12 +5,22 @@
 #include "engine/hashlife/tasks.h"
 #include "engine/simd/vector.h"
 
+#ifdef __SSE4_1__
+#include <smmintrin.h>
+#endif
+
 enum {
     TASK_WORDS = sizeof(task) / sizeof(node_id),
 };
 
 typedef node_id four_ids __attribute__((vector_size(16)));
-typedef uint64_t two_words __attribute__((vector_size(16)));
+typedef int32_t four_ints __attribute__((vector_size(16)));
+
+#ifdef __clang__
+#define SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
+#else
+#define SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (four_ids){__VA_ARGS__})
+#endif
 
 typedef struct round_state {
     const step *step;
@@ -19,7 +29,7 @@ typedef struct round_state {
     node *nodes;
     task *tasks;
     bool is_shared;
-    int batch, resumed, link_count;
+    size_t batch, resumed, link_count;
 } round_state;
 
 INLINE four_ids load_four(const void *ids) {
@@ -28,12 +38,16 @@ INLINE four_ids load_four(const void *ids) {
     return four;
 }
 
+INLINE void put_four(void *ids, four_ids four) {
+    memcpy(ids, &four, sizeof four);
+}
+
 INLINE task_id task_of(node_id link) {
     return (link - FIRST_LINK) / TASK_WORDS;
 }
 
 INLINE node_id *part_at(const round_state *round, node_id link) {
-    return &round->tasks[task_of(link)].parts[link % TASK_WORDS];
+    return (node_id *)((char *)round->tasks + offsetof(task, parts)) + ((size_t)link - FIRST_LINK);
 }
 
 /* A task that goes on with its next stage passes the queues by, if the next round has room. */
@@ -115,7 +129,7 @@ INLINE bool await(round_state *round, node_id link, node_id node) {
 INLINE void await_all(round_state *round) {
     worker *worker = round->worker;
     task_id *spare = worker->spares + worker->spare_count - 1;
-    for (int i = 0; i < round->link_count; i++) {
+    for (size_t i = 0; i < round->link_count; i++) {
         const node_id link = worker->links[i], node = *part_at(round, link);
         task *made = &round->tasks[*spare];
         made->level = round->tasks[task_of(link)].level - 1;
@@ -125,15 +139,23 @@ INLINE void await_all(round_state *round) {
     }
     const int left = (int)(spare + 1 - worker->spares), end = worker->spare_count;
     worker->spare_count = left;
+    /* As worker_push, with the counts in registers. */
+    const step step = *round->step;
+    uint64_t filled = worker->filled;
     for (int i = left; i < end; i++) {
-        task *made = &round->tasks[worker->spares[i]];
-        made->stage = first_stage(round->step, made->level);
-        const node_id mask = -(node_id)(made->stage == FIND_NINE_RESULTS);
-        const quad children = round->nodes[made->node].children;
-        _Pragma("GCC unroll 4") for (int k = 0; k < 4; k++)
-            prefetch_item(&round->nodes[children.of[k] & mask], sizeof(node));
-        worker_push(worker, round->tasks, worker->spares[i]);
+        const task_id id = worker->spares[i];
+        task *made = &round->tasks[id];
+        const uint32_t queue = MIN(made->level, QUEUES - 1);
+        made->next = worker->queues[queue];
+        worker->queues[queue] = id;
+        filled |= UINT64_C(1) << queue;
+        made->stage = first_stage(&step, made->level);
+        if (made->stage == FIND_NINE_RESULTS)
+            _Pragma("GCC unroll 4") for (int k = 0; k < 4; k++)
+                prefetch_item(&round->nodes[round->nodes[made->node].children.of[k]], sizeof(node));
     }
+    worker->filled = filled;
+    worker->queued += end - left;
 }
 
 /* Sets a part to a node's result if that is known, or else to the node, and lists it to wait. */
@@ -151,13 +173,18 @@ INLINE void recall_four(round_state *round, task_id id, uint32_t first, four_ids
         {0}, {0},    {1},    {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
         {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
     static const uint8_t COUNTS[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
-    const four_ids unknown = (four_ids)(results / FIRST_LINK == 1);
+    const four_ids unknown = (four_ids)((four_ints)results > (int32_t)FIRST_LINK - 1);
+#ifdef __SSE4_1__
+    const __m128 parts = _mm_blendv_ps((__m128)results, (__m128)nodes, (__m128)unknown);
+    const size_t bits = (uint32_t)_mm_movemask_ps((__m128)unknown);
+#else
     const four_ids parts = results ^ ((results ^ nodes) & unknown);
-    const two_words halves = (two_words)(unknown & (four_ids){1, 2, 4, 8});
-    const uint32_t bits = (uint32_t)((halves[0] | halves[1]) * 0x100000001 >> 32);
+    const four_ids own = unknown & (four_ids){1, 2, 4, 8};
+    const size_t bits = own[0] | own[1] | own[2] | own[3];
+#endif
     const four_ids links = SET_BITS[bits] + (FIRST_LINK + id * TASK_WORDS + first);
     memcpy(round->tasks[id].parts + first, &parts, sizeof parts);
-    memcpy(round->worker->links + round->link_count, &links, sizeof links);
+    put_four(round->worker->links + round->link_count, links);
     round->link_count += COUNTS[bits];
 }
 
@@ -167,26 +194,27 @@ INLINE quad children_of(const round_state *round, const task *task) {
     return is_short(round->step, task->level) ? round->nodes[children.of[0]].children : children;
 }
 
-/* The five squares that straddle the children: north, west, central, east and south. */
-INLINE void straddle(const node *nodes, quad children, quad *five) {
-    const four_ids nw = load_four(&nodes[children.of[0]]), ne = load_four(&nodes[children.of[1]]);
-    const four_ids sw = load_four(&nodes[children.of[2]]), se = load_four(&nodes[children.of[3]]);
-    const four_ids north = {nw[1], ne[0], nw[3], ne[2]}, south = {sw[1], se[0], sw[3], se[2]};
-    const four_ids squares[] = {north,
-                                {nw[2], nw[3], sw[0], sw[1]},
-                                {north[2], north[3], south[0], south[1]},
-                                {ne[2], ne[3], se[0], se[1]},
-                                south};
-    _Pragma("GCC unroll 5") for (int i = 0; i < 5; i++) memcpy(five + i, squares + i, sizeof *five);
+/* The five squares that straddle the children: north, west, east, south and central. */
+INLINE void straddle(const node *nodes, const quad *square, quad *five) {
+    const node_id *of = square->of;
+    const four_ids nw = load_four(&nodes[of[0]]), ne = load_four(&nodes[of[1]]);
+    const four_ids sw = load_four(&nodes[of[2]]), se = load_four(&nodes[of[3]]);
+    const four_ids north = SHUFFLE(nw, ne, 1, 4, 3, 6), south = SHUFFLE(sw, se, 1, 4, 3, 6);
+    put_four(five, north);
+    put_four(five + 1, SHUFFLE(nw, sw, 2, 3, 4, 5));
+    put_four(five + 2, SHUFFLE(ne, se, 2, 3, 4, 5));
+    put_four(five + 3, south);
+    put_four(five + 4, SHUFFLE(north, south, 2, 3, 4, 5));
 }
 
 /* The nine parts come as the five straddlers, and then the corners. */
-INLINE void overlap(const node_id *five, quad *four) {
-    const node_id *corners = five + 5;
-    four[0] = (quad){{corners[0], five[0], five[1], five[2]}};
-    four[1] = (quad){{five[0], corners[1], five[2], five[3]}};
-    four[2] = (quad){{five[1], five[2], corners[2], five[4]}};
-    four[3] = (quad){{five[2], five[3], five[4], corners[3]}};
+INLINE void overlap(const node_id *nine, quad *four) {
+    const four_ids sides = load_four(nine), corners = load_four(nine + 5);
+    const four_ids centre = (four_ids){0} + nine[4];
+    put_four(four, SHUFFLE(SHUFFLE(sides, centre, 0, 0, 1, 7), corners, 4, 1, 2, 3));
+    put_four(four + 1, SHUFFLE(SHUFFLE(sides, centre, 0, 0, 6, 2), corners, 0, 5, 2, 3));
+    put_four(four + 2, SHUFFLE(SHUFFLE(sides, centre, 1, 5, 3, 3), corners, 0, 1, 6, 3));
+    put_four(four + 3, SHUFFLE(SHUFFLE(sides, centre, 4, 2, 3, 3), corners, 0, 1, 2, 7));
 }
 
 /* The centres of up to BATCH squares of four leaves. */
@@ -227,7 +255,7 @@ static void find_nine_centres(round_state round, int count, const task_id *ids) 
             const quad children = children_of(&round, task);
             quad *nine = worker->keys + PARTS * taken;
             tasks[taken++] = task;
-            straddle(round.nodes, children, nine);
+            straddle(round.nodes, &children, nine);
             for (int k = 0; k < 4; k++)
                 nine[5 + k] = round.nodes[children.of[k]].children;
         }
@@ -270,51 +298,60 @@ static void key_short_steps(round_state round, int count, const task_id *ids) {
     }
 }
 
-INLINE void run_branches(round_state *round, int nines, int fours, int joins, bool has_short) {
+INLINE void go_on(round_state *round, task_id id, task_stage stage, size_t missing) {
+    round->tasks[id].missing = (uint32_t)missing;
+    round->tasks[id].stage = stage;
+    resume_if(round, id, !missing);
+}
+
+INLINE void run_branches(round_state *round, size_t nines, size_t fours, size_t joins) {
     worker *worker = round->worker;
     task *tasks = round->tasks;
+    const node *nodes = round->nodes;
     const task_id *nine = worker->round[FIND_NINE_RESULTS], *join = worker->round[JOIN_RESULTS];
     const task_id *four = worker->round[FIND_FOUR_RESULTS];
-    const int first_nine = 4 * fours, first_join = first_nine + 5 * nines;
-    for (int i = 0; i < fours; i++)
-        overlap(tasks[four[i]].parts, worker->keys + 4 * i);
-    for (int i = 0; i < joins; i++)
-        memcpy(&worker->keys[first_join + i], tasks[join[i]].parts, sizeof(quad));
-    for (int i = 0; i < nines; i++) {
-        const quad children = round->nodes[tasks[nine[i]].node].children;
-        memcpy(tasks[nine[i]].parts + 5, &children, sizeof children);
-        straddle(round->nodes, children, worker->keys + first_nine + 5 * i);
+    const size_t first_join = 4 * fours, first_nine = first_join + joins;
+    uint32_t highest = 1;
+    for (size_t i = 0; i < fours; i++) {
+        const task *task = &tasks[four[i]];
+        highest = MAX(highest, task->level);
+        overlap(task->parts, worker->keys + 4 * i);
     }
-    store_look_up(round->store, first_join + joins, worker->keys, worker->ids, worker->results);
-    if (has_short)
-        key_short_steps(*round, fours, four);
+    for (size_t i = 0; i < joins; i++)
+        put_four(&worker->keys[first_join + i], load_four(tasks[join[i]].parts));
+    for (size_t i = 0; i < nines; i++) {
+        const quad *children = &nodes[tasks[nine[i]].node].children;
+        put_four(tasks[nine[i]].parts + 5, load_four(children));
+        straddle(nodes, children, worker->keys + first_nine + 5 * i);
+    }
+    store_look_up(round->store, (int)(first_nine + 5 * nines), worker->keys, worker->ids,
+                  worker->results);
+    if (is_short(round->step, highest - 1))
+        key_short_steps(*round, (int)fours, four);
 
-    for (int i = 0; i < fours; i++) {
+    const node_id *ids = worker->ids, *results = worker->results;
+    for (size_t i = 0; i < fours; i++, ids += 4, results += 4) {
         const task_id id = four[i];
-        const int before = round->link_count;
-        recall_four(round, id, 0, load_four(worker->ids + 4 * i),
-                    load_four(worker->results + 4 * i));
-        tasks[id].missing = (uint32_t)(round->link_count - before);
-        tasks[id].stage = JOIN_RESULTS;
-        resume_if(round, id, round->link_count == before);
+        const size_t before = round->link_count;
+        recall_four(round, id, 0, load_four(ids), load_four(results));
+        go_on(round, id, JOIN_RESULTS, round->link_count - before);
     }
-    for (int i = 0; i < nines; i++) {
+    ids += joins;
+    results += joins;
+    for (size_t i = 0; i < nines; i++, ids += 5, results += 5) {
         const task_id id = nine[i];
-        const int before = round->link_count, key = first_nine + 5 * i;
+        const size_t before = round->link_count;
         const node_id *corners = tasks[id].parts + 5;
-        const four_ids results = {load_shared(&round->nodes[corners[0]].result),
-                                  load_shared(&round->nodes[corners[1]].result),
-                                  load_shared(&round->nodes[corners[2]].result),
-                                  load_shared(&round->nodes[corners[3]].result)};
-        recall_four(round, id, 0, load_four(worker->ids + key), load_four(worker->results + key));
-        recall(round, id, 4, worker->ids[key + 4], worker->results[key + 4]);
-        recall_four(round, id, 5, load_four(corners), results);
-        tasks[id].missing = (uint32_t)(round->link_count - before);
-        tasks[id].stage = FIND_FOUR_RESULTS;
-        resume_if(round, id, round->link_count == before);
+        const four_ids of_corners = {
+            load_shared(&nodes[corners[0]].result), load_shared(&nodes[corners[1]].result),
+            load_shared(&nodes[corners[2]].result), load_shared(&nodes[corners[3]].result)};
+        recall_four(round, id, 5, load_four(corners), of_corners);
+        recall_four(round, id, 0, load_four(ids), load_four(results));
+        recall(round, id, 4, ids[4], results[4]);
+        go_on(round, id, FIND_FOUR_RESULTS, round->link_count - before);
     }
     await_all(round);
-    finish(round, joins, join, worker->ids + first_join);
+    finish(round, (int)joins, join, worker->ids + first_join);
 }
 
 /* Resumed tasks come first, and then the lowest, which keeps few in progress. */
@@ -345,11 +382,9 @@ INLINE void run_round(round_state round, int count, bool is_crowded) {
         FIELD = (1 << FIELD_BITS) - 1
     };
     uint64_t fields = 0;
-    uint32_t highest = 0;
     for (int i = 0; i < count; i++) {
         const task *task = &round.tasks[worker->resumed[i]];
         const uint32_t shift = FIELD_BITS * task->stage;
-        highest = MAX(highest, task->level);
         worker->round[task->stage][fields >> shift & FIELD] = worker->resumed[i];
         fields += UINT64_C(1) << shift;
     }
@@ -361,9 +396,9 @@ INLINE void run_round(round_state round, int count, bool is_crowded) {
         run_base_cases(&round, counts[STEP_LEAVES]);
     if (counts[FIND_NINE_CENTRES])
         find_nine_centres(round, counts[FIND_NINE_CENTRES], worker->round[FIND_NINE_CENTRES]);
-    run_branches(&round, counts[FIND_NINE_RESULTS], counts[FIND_FOUR_RESULTS], counts[JOIN_RESULTS],
-                 is_short(round.step, highest - 1));
-    worker->resumed_count = round.resumed;
+    run_branches(&round, (size_t)counts[FIND_NINE_RESULTS], (size_t)counts[FIND_FOUR_RESULTS],
+                 (size_t)counts[JOIN_RESULTS]);
+    worker->resumed_count = (int)round.resumed;
 }
 
 static void run_either_round(const step *step, worker *worker, int count, bool is_crowded) {
@@ -372,7 +407,7 @@ static void run_either_round(const step *step, worker *worker, int count, bool i
                          worker->store,
                          .nodes = store_node(worker->store, 0),
                          .tasks = step->work->tasks,
-                         .batch = step->batch};
+                         .batch = (size_t)step->batch};
     if (store_is_view(worker->store)) {
         round.is_shared = true;
         run_round(round, count, is_crowded);

@@ -10,7 +10,7 @@
 #endif
 
 enum {
-    LEAD = 48, /* in keys: about as long as memory takes to answer */
+    LEAD = 96, /* in keys: about as long as memory takes to answer */
 };
 
 /* A bucket as it was when read: the least of its slots less their tags, which is an item's number
@@ -64,6 +64,8 @@ typedef struct batch {
     node_id *ids, *results;
     bucket **homes;
     uint32_t *tags;
+    uint16_t *wrong;
+    size_t wrong_count;
 } batch;
 
 INLINE size_t key_bytes(const batch *batch) {
@@ -146,14 +148,19 @@ INLINE void guess(const batch *batch, size_t i) {
     batch->ids[i] = number;
 }
 
-INLINE void confirm(const batch *batch, size_t i) {
-    uint32_t number = batch->ids[i];
-    if (__builtin_expect(!matches(batch, i, number), 0))
-        batch->ids[i] = number = probe(batch, i);
+INLINE void give(const batch *batch, size_t i, uint32_t number) {
     if (batch->of_nodes)
         batch->results[i] = load_shared(&((node *)item_at(batch, number))->result);
     else
         batch->ids[i] = number ? number | LEAF_FLAG : 0;
+}
+
+/* Wrong guesses are only listed, since a branch here would be hard to predict. */
+INLINE void confirm(batch *batch, size_t i) {
+    const uint32_t number = batch->ids[i];
+    batch->wrong[batch->wrong_count] = (uint16_t)i;
+    batch->wrong_count += !matches(batch, i, number);
+    give(batch, i, number);
 }
 
 #ifdef __wasm__
@@ -162,7 +169,7 @@ INLINE void touch(const void *memory) {
 }
 
 /* WebAssembly cannot prefetch. There a loop does nothing but read, so that its misses overlap. */
-INLINE void search(const batch *batch, size_t count) {
+INLINE void search(batch *batch, size_t count) {
     for (size_t i = 0; i < count; i++)
         locate(batch, i);
     for (size_t i = 0; i < count; i++)
@@ -179,7 +186,7 @@ INLINE void search(const batch *batch, size_t count) {
 }
 #else
 /* Each of three stages asks memory for what the next one reads, and runs LEAD keys ahead of it. */
-INLINE void search(const batch *batch, size_t count) {
+INLINE void search(batch *batch, size_t count) {
     size_t i;
     for (i = 0; i < MIN(2 * LEAD, count); i++)
         locate(batch, i);
@@ -200,10 +207,17 @@ INLINE void search(const batch *batch, size_t count) {
 INLINE void find_or_add(batch batch, int count) {
     bucket *homes[STORE_MAX_BATCH];
     uint32_t tags[STORE_MAX_BATCH];
+    uint16_t wrong[STORE_MAX_BATCH];
+    batch.wrong = wrong;
     batch.homes = homes;
     batch.tags = tags;
     batch.fixed = *batch.arena;
     search(&batch, (size_t)count);
+    for (size_t k = 0; k < batch.wrong_count; k++)
+        __builtin_prefetch(homes[wrong[k]] +
+                           (load_shared(&homes[wrong[k]]->slots[BUCKET_SLOTS - 1]) != 0));
+    for (size_t k = 0; k < batch.wrong_count; k++)
+        give(&batch, wrong[k], batch.ids[wrong[k]] = probe(&batch, wrong[k]));
 }
 
 static void look_up(store *store, int count, const quad *children, node_id *ids, node_id *results) {
