@@ -40,7 +40,8 @@ typedef struct universe {
     cw_engine id;        /* the engine's, or that of one to which it has passed the work */
     int planes;          /* binary digits of a state */
     uint64_t generation; /* modulo 2^64; the owner sets it, and universe_advance counts it on */
-    progress *progress;  /* hears from long passes over the cells; may be NULL */
+    double later_generations; /* known to follow the next advance; the owner may set it */
+    progress *progress;       /* hears from long passes over the cells; may be NULL */
 } universe;
 
 /* What can be told of an engine without running it, in seconds. */

@@ -110,6 +110,27 @@ static void a_chaotic_pattern_leaves_hashlife(void **state) {
     expect(&(scene){1e5, {1e5, 1e3, 1e4, 1e4}, INFINITY}, KIND_HASHLIFE, KIND_SPARSE);
 }
 
+static void the_opening_is_resumed_when_the_run_is_slower_than_it_was(void **state) {
+    (void)state;
+    const policy policy = {.current = KIND_SPARSE, .rate = 1e5};
+    assert_true(policy_resumed_budget(&policy, 5e4, 1e4) == 0);
+    assert_true(policy_resumed_budget(&policy, 2e5, 100) == 0);
+    const double budget = policy_resumed_budget(&policy, 2e5, 1e9);
+    assert_true(budget > 0 && budget < 0.1);
+}
+
+static void a_resumed_trial_must_catch_up_to_win(void **state) {
+    (void)state;
+    const policy policy = {.current = KIND_SPARSE, .rate = 1e5};
+    trial_record trial = {KIND_HASHLIFE,           0.04,        .seconds = 1e-3,
+                          .generations = 1024,     .lag = 3000, .last_seconds = 1e-3,
+                          .last_generations = 1024};
+    assert_int_equal(policy_judge(&policy, &trial), VERDICT_OPEN);
+    trial.generations += trial.last_generations = 2048;
+    trial.seconds += trial.last_seconds;
+    assert_int_equal(policy_judge(&policy, &trial), VERDICT_WON);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lost_trials_cost_little),
@@ -117,6 +138,8 @@ int main(void) {
         cmocka_unit_test(a_slow_census_does_not_end_the_reviews),
         cmocka_unit_test(a_regular_pattern_reaches_hashlife_and_stays),
         cmocka_unit_test(a_chaotic_pattern_leaves_hashlife),
+        cmocka_unit_test(the_opening_is_resumed_when_the_run_is_slower_than_it_was),
+        cmocka_unit_test(a_resumed_trial_must_catch_up_to_win),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -25,7 +25,9 @@ uint64_t selector_usual_memory(const selector *selector, engine_kind kind) {
 }
 
 uint64_t selector_spare_memory(const selector *selector) {
-    uint64_t used = selector_held_bytes(selector);
+    const universe *opening = selector->opening.universe;
+    uint64_t used =
+        selector_held_bytes(selector) + (opening ? opening->ops->held_bytes(opening) : 0);
     return used < selector->setup.max_memory ? selector->setup.max_memory - used : 1;
 }
 

@@ -21,6 +21,8 @@ cw_status selector_create(const selector *selector, engine_kind kind, uint64_t m
 void selector_adopt(selector *selector, engine_kind kind, universe *universe) {
     universe_destroy(selector->universe);
     selector->universe = universe;
+    if (kind == KIND_HASHLIFE)
+        selector_drop_opening(selector); /* HashLife takes the whole cap */
     selector->short_stride = 0;
     universe->setup.max_memory = selector_usual_memory(selector, kind);
     policy_note_switch(&selector->policy, kind, 0);

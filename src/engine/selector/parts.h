@@ -55,5 +55,6 @@ cw_status selector_review(selector *selector, mp_int *remaining, progress *progr
 /* The same when a device's start has ended, without waiting for the next review. */
 cw_status selector_welcome_device(selector *selector, mp_int *remaining, progress *progress,
                                   cw_error *error);
+void selector_drop_opening(selector *selector);
 
 #endif

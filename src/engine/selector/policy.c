@@ -21,6 +21,7 @@ static const double FIRST_STRIDE = 8, FIRST_HASHLIFE_STRIDE = 64, HASHLIFE_STRID
  */
 static const double OPENING_SECONDS = 5e-3, OPENING_GENERATIONS = 2048,
                     OPENING_MOVE_SECONDS = 0.35e-3;
+static const double LEAST_RESUMED_SECONDS = 10e-3, MOST_RESUMED_SECONDS = 40e-3;
 
 void policy_note_advance(policy *policy, double generations, double seconds) {
     bool cold = policy->longest_advance == 0;
@@ -120,18 +121,26 @@ double policy_trial_budget(const policy *policy, engine_kind kind, prospect pros
     return credit > 2 * cost ? credit : 0;
 }
 
+double policy_resumed_budget(const policy *policy, double opening_rate, double remaining) {
+    if (policy->current == KIND_HASHLIFE || policy->rate == 0 || opening_rate < policy->rate)
+        return 0;
+    const double budget = MIN(remaining / policy->rate / 2, MOST_RESUMED_SECONDS);
+    return budget >= LEAST_RESUMED_SECONDS ? budget : 0;
+}
+
 double policy_trial_stride(const policy *policy, const trial_record *trial) {
     if (trial->kind != KIND_HASHLIFE)
         return MAX(4, 3 * trial->last_generations);
-    return policy->rate == 0 ? INFINITY : hashlife_stride(trial->generations);
+    return policy->rate == 0 || trial->lag > 0 ? INFINITY : hashlife_stride(trial->generations);
 }
 
 verdict policy_judge(const policy *policy, const trial_record *trial) {
     double rate = trial->last_generations / trial->last_seconds;
     if (trial->kind == KIND_HASHLIFE) {
         bool telling = trial->last_seconds >= MAX(LEAST_MEASURE_SECONDS, trial->seconds / 4);
-        bool ahead =
-            trial->generations / trial->seconds > policy->rate || (telling && rate > policy->rate);
+        bool ahead = trial->generations >= trial->lag &&
+                     (trial->generations / trial->seconds > policy->rate ||
+                      (telling && rate > policy->rate));
         if (policy->rate == 0 ? trial->finished : ahead)
             return VERDICT_WON;
         return trial->finished || trial->seconds >= trial->budget ? VERDICT_LOST : VERDICT_OPEN;
@@ -155,6 +164,7 @@ void policy_note_trial(policy *policy, const trial_record *trial, bool won) {
         policy_note_switch(policy, trial->kind, trial->last_generations / trial->last_seconds);
     } else {
         policy->lost_seconds[trial->kind] += trial->seconds;
-        policy->last_lost_budget[trial->kind] = policy->rate == 0 ? 0 : trial->budget;
+        if (trial->lag == 0)
+            policy->last_lost_budget[trial->kind] = policy->rate == 0 ? 0 : trial->budget;
     }
 }

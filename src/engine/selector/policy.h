@@ -55,6 +55,10 @@ engine_kind policy_better_dense(prospect cpu, prospect cuda, double remaining);
 double policy_trial_budget(const policy *policy, engine_kind kind, prospect prospect,
                            double remaining);
 
+/* The same for going on with a lost opening trial, whose last step had this rate. A growing pattern
+ * slows the other engines down, and a new trial would first have to learn all of it. */
+double policy_resumed_budget(const policy *policy, double opening_rate, double remaining);
+
 typedef enum verdict {
     VERDICT_OPEN,
     VERDICT_WON,
@@ -65,6 +69,7 @@ typedef struct trial_record {
     engine_kind kind;
     double budget;
     double seconds, generations; /* so far, with the move */
+    double lag;                  /* generations by which it started behind the run */
     int advances;
     double last_seconds, last_generations;
     bool finished; /* no generations are left */

@@ -23,6 +23,13 @@ typedef struct routine {
     bool has_stats;       /* before the present step */
 } routine;
 
+/* HashLife's copy from a lost opening trial, kept until the step ends. */
+typedef struct opening {
+    universe *universe; /* or NULL */
+    mp_int remaining;   /* of the step, from where the copy stands */
+    double rate;
+} opening;
+
 typedef struct device_start device_start;
 
 /* Of a device that the cells are not on. */
@@ -48,6 +55,7 @@ typedef struct selector {
     device_standing device;
     outline outline;
     routine routine;
+    opening opening;
     bool spares_netlist;        /* by starting in HashLife, which needs none */
     double later_generations;   /* that will be asked for after this step */
     double planned_generations; /* what is left of those that the options foretold */

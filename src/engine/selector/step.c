@@ -41,16 +41,29 @@ void selector_note_advance(selector *selector, double generations, double second
     selector->planned_generations = MAX(selector->planned_generations - generations, 0);
 }
 
+/* A stride of at least half the length that leaves a round number. Otherwise a trial of HashLife
+ * would spend its time on steps of 1, 2 and 4 generations. */
+static double aligned_stride(double stride, double remaining) {
+    if (stride >= remaining)
+        return stride;
+    const double unit = ldexp(1, ilogb(stride) - 1), odd = fmod(remaining, unit);
+    return floor((stride - odd) / unit) * unit + odd;
+}
+
 static cw_status advance(selector *selector, mp_int *remaining, counts *counts, progress *progress,
                          cw_error *error) {
     bool is_paced =
         has_choice(selector) || (selector->may_pause && selector->policy.current == KIND_HASHLIFE);
     double stride = is_paced ? policy_stride(&selector->policy) : INFINITY;
+    if (is_paced && selector->policy.current != KIND_HASHLIFE)
+        stride = aligned_stride(stride, big_roughly(remaining));
     if (selector->policy.current == KIND_HASHLIFE)
         progress->deadline = selector->yield_at;
     else if (selector->yield_at > 0)
         stride = MIN(stride, MAX(selector->short_stride, 1));
     TRY(selector_portion(selector->policy.current, remaining, stride, &counts->wanted, error));
+    selector->universe->later_generations =
+        big_roughly(remaining) - big_roughly(&counts->wanted) + selector->later_generations;
     double start = clock_seconds();
     cw_status status =
         universe_advance(selector->universe, &counts->wanted, &counts->taken, progress, error);
@@ -89,10 +102,12 @@ static cw_status step(selector *selector, mp_int *remaining, counts *counts, cw_
         cw_status status = advance(selector, remaining, counts, &part, error);
         if (has_yielded(selector, status, &part))
             return CW_OK;
-        if (status == CW_OK)
+        if (status == CW_OK) {
             tried = 0;
-        else
-            TRY(selector_rescue(selector, status, &tried, error));
+            continue;
+        }
+        selector_drop_opening(selector);
+        TRY(selector_rescue(selector, status, &tried, error));
     }
 }
 
@@ -116,6 +131,7 @@ cw_status selector_step(selector *selector, mp_int *remaining, cw_error *error) 
     counts counts;
     TRY(big_check(mp_init_multi(&counts.total, &counts.wanted, &counts.taken, NULL), error));
     cw_status status = step(selector, remaining, &counts, error);
+    selector_drop_opening(selector);
     mp_clear_multi(&counts.total, &counts.wanted, &counts.taken, NULL);
     return status;
 }

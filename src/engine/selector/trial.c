@@ -1,7 +1,8 @@
-/* Trying other engines on a copy of the pattern. A trial that loses or fails leaves no trace.
+/* Trying other engines on a copy of the pattern. A trial that loses or fails changes no cell.
  *
  * A trial ends with the step. Where steps are too short for that, the copy rehearses those to come,
  * with their stats; if it wins, the pattern moves from where it stands. */
+#include <float.h>
 #include <math.h>
 
 #include "base/numbers.h"
@@ -83,9 +84,41 @@ static cw_status rehearse(trial *trial, double stride, double *generations) {
     return CW_OK;
 }
 
+void selector_drop_opening(selector *selector) {
+    universe_destroy(selector->opening.universe);
+    mp_clear(&selector->opening.remaining);
+    selector->opening = (opening){0};
+}
+
+/* The other engines leave more than this share of the cap free. */
+static void keep_opening(trial *trial) {
+    selector *selector = trial->selector;
+    const trial_record *record = &trial->record;
+    if (selector->policy.rate > 0 || record->kind != KIND_HASHLIFE || record->advances == 0 ||
+        trial->universe->ops->held_bytes(trial->universe) > selector->setup.max_memory / 8)
+        return;
+    selector_drop_opening(selector);
+    selector->opening.universe = trial->universe;
+    selector->opening.rate = record->last_generations / record->last_seconds;
+    mp_exch(&selector->opening.remaining, &trial->remaining);
+    trial->universe = NULL;
+}
+
+static void resume_opening(trial *trial) {
+    selector *selector = trial->selector;
+    trial->universe = selector->opening.universe;
+    mp_exch(&selector->opening.remaining, &trial->remaining);
+    selector->opening.universe = NULL;
+    selector_drop_opening(selector);
+    trial->universe->setup.max_memory = selector_spare_memory(selector);
+}
+
 static cw_status race(trial *trial, verdict *verdict) {
     trial_record *record = &trial->record;
-    TRY(selector_copy(trial->selector, record->kind, &trial->progress, &trial->universe, NULL));
+    if (record->lag > 0)
+        resume_opening(trial);
+    else
+        TRY(selector_copy(trial->selector, record->kind, &trial->progress, &trial->universe, NULL));
     /* The steady engines are asked for little at a time, so they need no deadline. */
     if (record->kind != KIND_HASHLIFE)
         trial->progress.deadline = 0;
@@ -122,6 +155,7 @@ static cw_status try_engine(selector *selector, trial_record record, bool is_reh
         mp_exch(remaining, &trial.remaining);
         selector_adopt(selector, record.kind, trial.universe);
     } else {
+        keep_opening(&trial);
         universe_destroy(trial.universe);
     }
     if (*won && is_rehearsal) {
@@ -182,6 +216,23 @@ static bool may_try(const selector *selector, engine_kind kind, engine_kind bett
            (kind != KIND_DENSE_DEVICE || selector->device.is_ready);
 }
 
+/* Once, when the run has passed the copy and has become slower than the copy was. */
+static cw_status try_opening_again(selector *selector, mp_int *remaining, progress *progress,
+                                   bool *won, cw_error *error) {
+    const opening *opening = &selector->opening;
+    /* The lag must be exact, or the run could be set back. */
+    if (!opening->universe || mp_count_bits(&opening->remaining) > DBL_MANT_DIG)
+        return CW_OK;
+    const double lag = big_roughly(&opening->remaining) - big_roughly(remaining);
+    const trial_record record = {
+        KIND_HASHLIFE,
+        policy_resumed_budget(&selector->policy, opening->rate, big_roughly(remaining)),
+        .lag = lag};
+    return record.budget > 0 && lag > 0
+               ? try_engine(selector, record, false, remaining, progress, won, error)
+               : CW_OK;
+}
+
 static cw_status try_engines(selector *selector, mp_int *remaining, progress *progress,
                              cw_error *error) {
     const policy *policy = &selector->policy;
@@ -199,6 +250,7 @@ static cw_status try_engines(selector *selector, mp_int *remaining, progress *pr
                                  dense == KIND_DENSE_HOST ? KIND_DENSE_DEVICE : KIND_DENSE_HOST,
                                  KIND_SPARSE, KIND_HASHLIFE};
     bool won = false;
+    TRY(try_opening_again(selector, remaining, progress, &won, error));
     for (size_t i = 0; i < COUNT_OF(order) && !won; i++) {
         trial_record record = {.kind = order[i]};
         if (!may_try(selector, record.kind, dense))

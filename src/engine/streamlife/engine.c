@@ -12,7 +12,10 @@ enum {
 
 /* Lost trials get a share of the time, and a larger one if streams passed in the last. */
 static const double SHARE = 0.03, SHARE_WITH_STREAMS = 0.4, LEAST_TRIAL_SECONDS = 1e-3;
-static const double LEAST_PASSING = 0.002; /* of all pairs */
+/* Of all pairs. Fewer pass early in a step, while the streams are being separated. */
+static const double LEAST_PASSING = 0.002, LEAST_PASSING_EARLY = 0.001;
+/* How far ahead HashLife's pace is believed, in steps of the present length. */
+static const double MOST_FORESEEN_STEPS = 16;
 
 typedef struct streamlife {
     hashlife base;
@@ -20,7 +23,7 @@ typedef struct streamlife {
     /* The rest is for choosing between the two. */
     double seconds, lost_seconds, last_lost_seconds;
     double pace, earlier_pace; /* seconds a generation, in HashLife's last two long steps */
-    bool has_streams;
+    bool has_streams, has_separated;
 } streamlife;
 
 static bool has_layers(const hashlife *self, const mp_int *wanted, int least_exponent) {
@@ -43,17 +46,22 @@ static cw_status advance(universe *universe, const mp_int *wanted, mp_int *taken
                : hashlife_ops.advance(universe, wanted, taken, progress, error);
 }
 
-/* The seconds that HashLife should need for a step, if it goes on speeding up as it has. */
+/* The seconds that HashLife should need for a step, if it goes on speeding up as it has.
+ * Streams that pass each other keep it from that. */
 static double expected_seconds(const streamlife *self, int exponent) {
-    const double trend = self->pace < self->earlier_pace ? self->pace / self->earlier_pace : 1;
+    const bool speeds_up = self->pace < self->earlier_pace && !self->has_streams;
+    const double trend = speeds_up ? self->pace / self->earlier_pace : 1;
     return ldexp(self->pace * trend, exponent);
 }
 
-/* 0 for no trial. */
-static double trial_budget(const streamlife *self, double expected) {
+/* 0 for no trial. Separating streams may take longer than a step, but later steps gain by it. */
+static double trial_budget(const streamlife *self, int exponent) {
     const double share = self->has_streams ? SHARE_WITH_STREAMS : SHARE;
-    const double foreseen = self->seconds + MIN(expected, 4 * self->seconds);
-    const double budget = MIN(share * foreseen - self->lost_seconds, expected);
+    const double expected = expected_seconds(self, exponent);
+    const double steps = ldexp(self->base.base.later_generations, -exponent);
+    const double later = self->has_streams ? expected * MIN(steps, MOST_FORESEEN_STEPS) : 0;
+    const double foreseen = self->seconds + MIN(expected, 4 * self->seconds) + later;
+    const double budget = MIN(share * foreseen - self->lost_seconds, expected + share * later);
     return budget >= MAX(LEAST_TRIAL_SECONDS, 2 * self->last_lost_seconds) ? budget : 0;
 }
 
@@ -62,8 +70,9 @@ static double trial_budget(const streamlife *self, double expected) {
 static cw_status try_layers(streamlife *self, const mp_int *wanted, mp_int *taken, progress *whole,
                             bool *has_stepped, cw_error *error) {
     cw_engine *id = &self->base.base.id;
-    const double start = clock_seconds(), expected = expected_seconds(self, mp_cnt_lsb(wanted));
-    const double budget = *id == CW_ENGINE_STREAMLIFE ? INFINITY : trial_budget(self, expected);
+    const double start = clock_seconds();
+    const int exponent = mp_cnt_lsb(wanted);
+    const double budget = *id == CW_ENGINE_STREAMLIFE ? INFINITY : trial_budget(self, exponent);
     if (budget == 0)
         return CW_OK;
     progress part = progress_part(whole, 0, 0);
@@ -75,10 +84,14 @@ static cw_status try_layers(streamlife *self, const mp_int *wanted, mp_int *take
     *has_stepped = status == CW_OK;
     const double seconds = clock_seconds() - start;
     /* Where nearly all was remembered, there is nothing to judge by. */
-    if (pairs.all * LEAST_PASSING >= 1)
-        self->has_streams = pairs.passing >= pairs.all * LEAST_PASSING;
-    const bool has_won =
-        *has_stepped && self->has_streams && seconds < ldexp(self->pace, mp_cnt_lsb(wanted));
+    const double least = pairs.all * (*has_stepped ? LEAST_PASSING : LEAST_PASSING_EARLY);
+    if (least >= 1)
+        self->has_streams = pairs.passing >= least;
+    /* The first step with streams pays for separating them, so the next is the one to judge. */
+    const bool is_separating = *has_stepped && self->has_streams && !self->has_separated;
+    self->has_separated |= is_separating;
+    const bool has_won = is_separating || (*has_stepped && self->has_streams &&
+                                           seconds < ldexp(self->pace, exponent));
     *id = has_won ? CW_ENGINE_STREAMLIFE : CW_ENGINE_HASHLIFE;
     if (has_won) {
         self->seconds += seconds;
