@@ -35,7 +35,10 @@ static double mock_start_seconds(int index) {
 static cw_status mock_create(dense_grid *grid, cw_error *error) {
     mock.starts += task_is_here();
     while (!mock.is_released) {
-        if (!task_is_here() || (mock.was_stopped = task_should_stop()))
+        const bool stops = task_is_here() && task_should_stop();
+        if (stops)
+            mock.was_stopped = true;
+        if (stops || !task_is_here())
             return FAIL(error, CW_CANCELLED, "stopped, or waited for");
         usleep(100);
     }

@@ -8,7 +8,7 @@
 unsigned general_tabulate(ant *ant, ant_move *table, unsigned first_row);
 
 /* Single steps, to the end of the run at most. */
- void general_step_with_care(ant *ant);
+void general_step_with_care(ant *ant);
 
 /* Takes whole runs, with 1 to GROUP_SIZE ants in turn, until one of them needs attention. */
 void general_run_together(ant *const *group, int count);

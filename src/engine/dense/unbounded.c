@@ -314,7 +314,7 @@ static cw_status create_grid(unbounded_universe *universe, const cw_box *live, i
     double loose = tile_set_bytes(&universe->loose, (double)universe->loose.count);
     double room = MIN((double)ours->max_memory - loose, 0.65 * (double)ours->max_memory);
     if (ours->rule->dimensions == 1) /* beside a line, the strip of tiles is not small */
-        room -= 2 * (double)((right - universe->x) / TILE_SIDE * (int64_t)tile_bytes(universe));
+        room -= 2 * (double)(right - universe->x) / TILE_SIDE * (double)tile_bytes(universe);
     const engine_setup setup = {
         .rule = ours->rule,
         .topology = {.kind = wraps ? TOPOLOGY_TORUS : TOPOLOGY_DEAD_EDGES,

@@ -51,7 +51,8 @@ static void look_up_block(flat_table table, const int64_t *offsets, const uint8_
                           int64_t count, uint8_t *restrict to) {
     _Alignas(vector) uint32_t indexes[BLOCK_CELLS];
     _Alignas(vector) uint8_t digits[BLOCK_CELLS];
-    for (int first = 0; first < table.cells; first += table.cells_per_byte) {
+    int first = 0;
+    do {
         const int some = MIN(table.cells_per_byte, table.cells - first);
         for (int64_t at = 0; at < count; at += VECTOR_CELLS)
             *(vector *)(digits + at) = digits_at(from + at, offsets + first, some, table.radix);
@@ -60,7 +61,8 @@ static void look_up_block(flat_table table, const int64_t *offsets, const uint8_
             scale *= table.radix;
         for (int64_t at = 0; at < count; at++)
             indexes[at] = (first ? indexes[at] * scale : 0) + digits[at];
-    }
+        first += some;
+    } while (first < table.cells);
 #if LANES == 8
     for (int64_t at = 0; at < count; at += 16)
         _mm_storeu_si128((__m128i *)(to + at),
