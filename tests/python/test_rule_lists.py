@@ -65,5 +65,6 @@ def test_few_tables_agree_before_and_after_they_are_compiled(device, edges):
     tables = soup(2, *[3] * 5, states=3, seed=2)
     rules = [cellwarp.Rule.from_table(table) for table in tables]
     check(rules, tables, VON_NEUMANN, [9, 35], edges, device)
-    cellwarp.step(soup(64, 9, 35, states=3), rules, 20_000, edges, device=device)
+    many = soup(64, 9, 35, states=3)
+    cellwarp.step(many, rules, 20_000, edges, rule_index=np.arange(64) % 2, device=device)
     check(rules, tables, VON_NEUMANN, [9, 35], edges, device)
