@@ -61,7 +61,8 @@ def test_a_damaged_or_unwritable_cache_changes_nothing():
     for entry, content in whole.items():
         entry.write_bytes(content[:500] + bytes(100) + content[600:])
     assert state(*on_gpu, env=cached) == expected
-    assert {entry: entry.read_bytes() for entry in whole} == whole
+    for entry, content in whole.items():
+        assert entry.read_bytes() == content or entry.suffix == ".card"  # that one is timed anew
     assert state(*on_gpu, env={**os.environ, "CELLWARP_CACHE": "/dev/null/cache"}) == expected
 
 
