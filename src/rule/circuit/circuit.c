@@ -177,10 +177,6 @@ static void compile(const life_rule *rule, circuit_form form, const effort *effo
     *circuit = whole.circuit;
 }
 
-void circuit_compile_for_two_inputs(const life_rule *rule, circuit_form form, circuit *circuit) {
-    circuit_compile(rule, form, circuit);
-}
-
 void circuit_compile(const life_rule *rule, circuit_form form, circuit *circuit) {
     compile(rule, form, rule->totalistic ? &totalistic_effort : &other_effort, circuit);
 }
