@@ -12,7 +12,6 @@
 #define PER_ISA_PASTE(name, isa) name##_##isa
 
 #if defined(__AVX512F__)
-#include <immintrin.h>
 #define LANES 8
 #define HAS_THREE_INPUT_GATES 1
 #define LANES_ROTATED_UP 7, 0, 1, 2, 3, 4, 5, 6
@@ -62,8 +61,11 @@ typedef uint64_t vector __attribute__((vector_size(8 * LANES), may_alias));
 /* GATE3(table, x, y, z) has bit 4x + 2y + z of a constant table as its result. */
 #if defined(HAS_THREE_INPUT_GATES) && !defined(__SANITIZE_ADDRESS__) &&                            \
     !defined(__SANITIZE_THREAD__)
+/* The built-in, as immintrin.h takes longer to compile than most kernels. */
+typedef long long gate_pin __attribute__((vector_size(64)));
 #define GATE3(table, x, y, z)                                                                      \
-    (vector) _mm512_ternarylogic_epi64((__m512i)(x), (__m512i)(y), (__m512i)(z), table)
+    (vector)                                                                                       \
+        __builtin_ia32_pternlogq512_mask((gate_pin)(x), (gate_pin)(y), (gate_pin)(z), table, 0xff)
 #else
 #define GATE3(table, x, y, z) gate3(table, x, y, z)
 
