@@ -86,12 +86,6 @@ def test_bombs_of_live_cells(head, filler, cause):
     assert cause in capped_refusal("run", bomb, *settings)
 
 
-@pytest.mark.skipif(SANITIZED, reason="counts a long text")
-def test_a_valid_text_is_not_read_up_to_the_limit_of_the_plane():
-    bomb = write_bomb("bomb.gz", RLE + b"o", b"o".rjust(MIB), 17)
-    assert f"{TEXT_LIMIT} 16512 MiB" in capped_refusal("run", bomb, "--threads", 1)
-
-
 @pytest.mark.parametrize(
     "head, filler",
     [
@@ -115,10 +109,14 @@ def test_a_text_is_counted_ahead_of_the_reader(head, filler):
 
 
 @pytest.mark.skipif(SANITIZED, reason="counts a long text")
-def test_a_format_with_more_text_per_cell_is_counted_no_further():
-    """Life 1.06 may have 128 GiB, which zlib would count for minutes."""
+def test_a_valid_text_is_counted_no_further_than_the_limit_of_the_plane():
+    """Life 1.06 may have 128 GiB, which zlib would count for minutes.
+
+    tests/unit/test_source.c has the other kinds of text, at a lower limit.
+    """
     bomb = write_bomb("bomb.gz", b"#Life 1.06\n", b"0 0\n", 17)
-    assert "16512 MiB for a file that zips so well" in capped_refusal("run", bomb, "--threads", 1)
+    cause = f"{TEXT_LIMIT} 16512 MiB for a file that zips so well"
+    assert cause in capped_refusal("run", bomb, "--threads", 1)
 
 
 def write_zipped(name, head, filler, mebibytes, tail=b""):
@@ -245,8 +243,12 @@ def test_huge_masks(width, height, cause):
 @pytest.mark.parametrize("width, height", [(8, 8), (1, 1), (9, 1), (1, 9), (3, 4)])
 @pytest.mark.parametrize("interlaced", [False, True])
 def test_mask_with_endless_pixels(width, height, interlaced):
+    """The limit is on zipped bytes, which noise reaches without much unzipping."""
+    surplus = bytes(MIB) if (width, interlaced) == (8, False) else random.Random(1).randbytes(1024)
     zipper = zlib.compressobj()
-    first, more = (zipper.compress(bytes(MIB)) + zipper.flush(zlib.Z_FULL_FLUSH) for _ in range(2))
+    first, more = (
+        zipper.compress(data) + zipper.flush(zlib.Z_FULL_FLUSH) for data in (bytes(MIB), surplus)
+    )
     assert "unzips to more" in capped_refusal(
         "run", *write_mask(width, height, b"IDAT" + first + more * 999, interlaced=interlaced)
     )
