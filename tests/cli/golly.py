@@ -74,12 +74,23 @@ def rle_cells(text):
     return body_cells(body, left, top)
 
 
+def body_of(path):
+    text = re.split(r"^x = .*$", Path(path).read_text(), flags=re.M)[1]
+    return text.replace("\n", "").split("!")[0]
+
+
 def in_corner(path):
     """The cells of an RLE file, moved to the origin, since bgolly's files have no place."""
-    text = Path(path).read_text()
-    cells = body_cells(re.split(r"^x = .*$", text, flags=re.M)[1].replace("\n", ""), 0, 0)
+    cells = body_cells(body_of(path), 0, 0)
     left, top = (min(cell[axis] for cell in cells) for axis in (0, 1))
     return {(x - left, y - top, value) for x, y, value in cells}
+
+
+def assert_alike(path, other):
+    """Equal texts need no decoding, but must have a live cell, as in_corner demands."""
+    body = body_of(path)
+    if body != body_of(other) or not re.search("[oA-X]", body):
+        assert in_corner(path) == in_corner(other)
 
 
 def checksum(path):

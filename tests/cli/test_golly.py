@@ -190,11 +190,14 @@ def random_topology(chance, form=None, size=None):
     return (form or chance.choice(TOPOLOGIES)).format(width=width, height=height, shift=shift)
 
 
-def assert_same_from_a_soup(chance, rule, generations, many_states=False):
-    """Golly goes on from what cellwarp saves part of the way, under the rule as first spelled."""
+def assert_same_from_a_soup(chance, rule, generations, many_states=False, in_parts="auto"):
+    """Golly goes on from what cellwarp saves part of the way, under the rule as first spelled.
+
+    `in_parts` is the engine of the runs to and from that file.
+    """
     soup = ["--rule", rule, "--soup", chance.uniform(0.3, 0.7), "--seed", chance.randrange(1000)]
     saved_at = chance.randrange(generations)
-    name = summary(*soup, "-g", saved_at, "-o", "saved.rle")["rule"]
+    name = summary(*soup, "-g", saved_at, "--engine", in_parts, "-o", "saved.rle")["rule"]
     respelled = Path("saved.rle").read_text().replace(f"rule = {name}\n", f"rule = {rule}\n")
     assert rule in respelled
     Path("respelled.rle").write_text(respelled)
@@ -203,7 +206,7 @@ def assert_same_from_a_soup(chance, rule, generations, many_states=False):
     if name != rule:
         assert golly.run("saved.rle", generations - saved_at, many_states) == expected
     assert_same(expected, *soup, "-g", generations)
-    assert_same(expected, "respelled.rle", "-g", generations - saved_at)
+    assert_same(expected, "respelled.rle", "-g", generations - saved_at, "--engine", in_parts)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -238,7 +241,8 @@ def test_every_edge_and_corner(form, size):
     """A random MAP tells every neighbour from every other, so no wrong join can hide."""
     chance = random.Random(f"{form} {size}")
     rule = FAMILIES["map"](chance, "dead", 2)
-    assert_same_from_a_soup(chance, f"{rule}:{random_topology(chance, form, size)}", 5)
+    world = f"{rule}:{random_topology(chance, form, size)}"
+    assert_same_from_a_soup(chance, world, 5, in_parts="reference")  # a MAP is slow to compile
 
 
 @pytest.mark.parametrize("form", TOPOLOGIES)

@@ -81,7 +81,7 @@ def test_pattern(path):
             "Larger than Life", "-q", "-q", "-m", ours["generation"], "-o", "golly.rle", path
         )
         state(path, "-g", generations, "-o", "ours.rle")
-        assert golly.in_corner("ours.rle") == golly.in_corner("golly.rle")
+        golly.assert_alike("ours.rle", "golly.rle")
         return
     options = [
         "-s",

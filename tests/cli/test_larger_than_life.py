@@ -60,7 +60,7 @@ def test_random_classic_rules(seed):
     golly.call("Larger than Life", "-q", "-m", 3, "-o", "golly.rle", "soup.rle")
     for options in engines_for(rule):
         assert state("soup.rle", "-g", 3, "-o", "ours.rle", *options)["population"] > 0
-        assert golly.in_corner("ours.rle") == golly.in_corner("golly.rle"), options
+        golly.assert_alike("ours.rle", "golly.rle")
 
 
 def test_mcell():

@@ -83,7 +83,7 @@ def test_soups(rule, states, algorithm):
     golly.call(algorithm, "-s", f"{golly.RULES}/", "-q", "-m", 2, "-o", "golly.rle", "soup.rle")
     for options in [*PLANE_ENGINES, ["--engine", "reference", "--size", "210x210"]]:
         state("soup.rle", "-g", 2, "-o", "ours.rle", *options)
-        assert in_corner("ours.rle") == in_corner("golly.rle"), options
+        golly.assert_alike("ours.rle", "golly.rle")
 
 
 @pytest.mark.parametrize(
