@@ -48,11 +48,12 @@ web:
 serve: web
 	python3 -m http.server --bind 127.0.0.1 --directory $(BUILD)/web $(PORT)
 
+# One test more than there are cores, as some mostly wait.
 test:
 	@scripts/setup build test mpi
 	$(configure) -DCELLWARP_TESTS=ON
 	$(compile)
-	cd $(BUILD) && ctest --output-on-failure --parallel $(JOBS) $(CTEST_FLAGS)
+	cd $(BUILD) && ctest --output-on-failure --parallel $$(($(JOBS) + 1)) $(CTEST_FLAGS)
 
 test-threads:
 	@scripts/setup build test

@@ -9,19 +9,20 @@ foreach(source ${unit_tests})
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})
   # More optimisation takes longer than it saves.
-  target_compile_options(${name} PRIVATE -O1)
+  target_compile_options(${name} PRIVATE -Og)
   target_link_libraries(${name} PRIVATE test_support PkgConfig::CMOCKA)
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT
                                           CELLWARP_CACHE=${PROJECT_BINARY_DIR}/kernel-cache)
 endforeach()
+target_compile_options(test_highway PRIVATE -O1) # its own search is most of its time
 target_link_options(test_allocation PRIVATE
                     LINKER:--wrap=fsync,--wrap=mmap,--wrap=mremap,--wrap=munmap,--wrap=pthread_create)
 
 # A test for each FOLDER/test_*.py, run with the given VARIABLE=value settings.
 function(add_pytest_files folder)
-  # Plug-ins and NumPy's threads would only slow down each start.
-  list(APPEND ARGN PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 OPENBLAS_NUM_THREADS=1)
+  # Plug-ins, NumPy's threads and compiling the modules anew would only slow down each start.
+  list(APPEND ARGN PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 OPENBLAS_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE=)
   file(GLOB files CONFIGURE_DEPENDS ${folder}/test_*.py)
   foreach(source ${files})
     get_filename_component(name ${source} NAME_WE)
@@ -55,7 +56,7 @@ endif()
 
 # The longest start first, so that no core idles at the end of a first run.
 foreach(name test_cuda_compile test_dense cli_test_golly cli_test_golly_collection cli_test_limits
-             cli_test_mpi_run)
+             cli_test_mpi_run cli_test_mpi_work cli_test_saving python_test_info)
   if(TEST ${name})
     set_tests_properties(${name} PROPERTIES COST 100)
   endif()
