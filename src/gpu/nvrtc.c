@@ -231,8 +231,7 @@ static cw_status fail_with_log(void *program, cw_error *error) {
     return CW_ERROR_DEVICE;
 }
 
-static cw_status compile(const char *source, int architecture, bool optimises, gpu_image *image,
-                         cw_error *error) {
+cw_status nvrtc_compile(const char *source, int architecture, gpu_image *image, cw_error *error) {
     *image = (gpu_image){0};
     TRY(nvrtc_find_for(architecture, &(nvrtc_build){0}, error));
     int target = nearest_architecture(architecture);
@@ -241,9 +240,9 @@ static cw_status compile(const char *source, int architecture, bool optimises, g
     char option[48];
     snprintf(option, sizeof option, "--gpu-architecture=%s_%d", native ? "sm" : "compute", target);
     const char *const options[] = {option, "--std=c++17", "--device-as-default-execution-space",
-                                   "--no-cache", "--Ofast-compile=max"};
-    /* The last two came with 12.9, which would start the driver for a cache of its own. */
-    const int option_count = (int)COUNT_OF(options) - (nvrtc.build.version < 129 ? 2 : optimises);
+                                   "--no-cache"};
+    /* From 12.9 it has a cache of its own, for which it would start the driver. */
+    const int option_count = (int)COUNT_OF(options) - (nvrtc.build.version < 129);
 
     void *program;
     if (nvrtc.create(&program, source, "kernel.cu", 0, NULL, NULL) != 0)
@@ -257,13 +256,4 @@ static cw_status compile(const char *source, int architecture, bool optimises, g
         status = fetch(program, nvrtc.ptx_size, nvrtc.ptx, image, error);
     nvrtc.destroy(&program);
     return status;
-}
-
-cw_status nvrtc_compile(const char *source, int architecture, gpu_image *image, cw_error *error) {
-    return compile(source, architecture, true, image, error);
-}
-
-cw_status nvrtc_compile_quickly(const char *source, int architecture, gpu_image *image,
-                                cw_error *error) {
-    return compile(source, architecture, false, image, error);
 }

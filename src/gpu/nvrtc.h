@@ -33,8 +33,5 @@ const char *const *nvrtc_more_folders(void);
 
 /* `architecture` is the compute capability as 10 * major + minor. */
 cw_status nvrtc_compile(const char *source, int architecture, gpu_image *image, cw_error *error);
-/* The same in under half the time, for an image that will not be run: it is hardly optimised. */
-cw_status nvrtc_compile_quickly(const char *source, int architecture, gpu_image *image,
-                                cw_error *error);
 
 #endif

@@ -14,21 +14,12 @@
 #include "support/testing.h"
 #include "survey/group.h"
 
-static void check_and_free(typeof(nvrtc_compile) *compile, char *source, int architecture) {
+static void compile_and_free(char *source, int architecture) {
     gpu_image image;
-    assert_ok(compile(source, architecture, &image, &error));
+    assert_ok(nvrtc_compile(source, architecture, &image, &error));
     assert_memory_equal(image.bytes, "\177ELF", 4);
     free(image.bytes);
     free(source);
-}
-
-static void compile_and_free(char *source, int architecture) {
-    check_and_free(nvrtc_compile, source, architecture);
-}
-
-/* For more variants of a kernel that is also compiled in full. */
-static void compile_variant_and_free(char *source, int architecture) {
-    check_and_free(nvrtc_compile_quickly, source, architecture);
 }
 
 static int third_of(int architecture) {
@@ -49,7 +40,7 @@ static void dense_kernels(void **state) {
         tile_shape tile = plan_shapes[shape];
         tile.skewed = shape % 2 == 0;
         assert_ok(variant_tiles_source(&life, &tile, &source, &error));
-        compile_variant_and_free(source, architecture);
+        compile_and_free(source, architecture);
     }
     life.counts = true;
     tile_shape tile = plan_shapes[0];
@@ -75,7 +66,7 @@ static void dense_kernels_of_each_feature(void **state) {
         tile_shape tile = plan_shapes[0];
         tile.skips_masks = features % 2;
         assert_ok(variant_tiles_source(&variant, &tile, &source, &error));
-        compile_variant_and_free(source, *(int *)*state);
+        compile_and_free(source, *(int *)*state);
         variant_free(&variant);
     }
 }
@@ -113,7 +104,7 @@ static void batch_kernels(void **state) {
         char *source;
         assert_ok(batch_plan_make(&setup, &limits, &plan, &error));
         assert_ok(batch_plan_source(&plan, cases[i].type, i % 2, &source, &error));
-        (i < 3 ? compile_and_free : compile_variant_and_free)(source, *(int *)*state);
+        compile_and_free(source, *(int *)*state);
         batch_plan_free(&plan);
     }
 }

@@ -45,16 +45,10 @@ static cw_status read_rows(dense_grid *base, int64_t first, int64_t count, uint6
                            cw_error *error) {
     (void)error;
     const uint8_t *cell = ((reference_grid *)base)->cells + first * base->extent.width;
-    const int64_t width = base->extent.width;
     memset(rows, 0, (size_t)(count * base->row_words) * sizeof *rows);
-    for (int64_t y = 0; y < count; y++, cell += width)
-        for (int plane = 0; plane < base->planes; plane++)
-            for (int64_t x = 0; x < width; x += 64) {
-                uint64_t word = 0;
-                for (int64_t i = MIN(width, x + 64) - 1; i >= x; i--)
-                    word = 2 * word + (cell[i] >> plane & 1);
-                rows[y * base->row_words + plane * base->plane_words + x / 64] = word;
-            }
+    for (int64_t y = 0; y < count; y++)
+        for (int64_t x = 0; x < base->extent.width; x++)
+            plain_put(base, rows + y * base->row_words, x, *cell++);
     return CW_OK;
 }
 
@@ -74,9 +68,9 @@ static int step_run(const dense_grid *grid, const reference_world *world, int64_
     const engine_setup *setup = &grid->setup;
     const int64_t left = grid->extent.x + x, top = grid->extent.y + y;
     const int region = dense_region_at(setup, left, top);
-    const int most = (int)MIN(REFERENCE_RUN, grid->extent.width - x);
-    int length = setup->region_count ? 1 : most;
-    while (length < most && dense_region_at(setup, left + length, top) == region)
+    int length = 1;
+    while (length < MIN(REFERENCE_RUN, grid->extent.width - x) &&
+           dense_region_at(setup, left + length, top) == region)
         length++;
     reference_next_states(world, region < 0 ? setup->rule : setup->regions[region].rule, x, y, z,
                           length, next);

@@ -37,9 +37,7 @@ const life_rule *life_of(const rule *rule);
 /* Generations: a cell in state 0 or 1 is in state 1 next if it lives. Otherwise 0 stays 0, and any
  * other state counts up, round to 0. */
 static inline uint8_t life_next_state(const life_rule *rule, int state, bool lives) {
-    /* Without branches, which a soup would mispredict. */
-    const int aged = (state + 1) * ((state != 0) & (state + 1 < rule->states));
-    return (uint8_t)(aged + (1 - aged) * ((state <= 1) & lives));
+    return (uint8_t)(state <= 1 && lives ? 1 : state && state + 1 < rule->states ? state + 1 : 0);
 }
 
 static inline bool table_get(const life_rule *rule, unsigned index) {

@@ -152,7 +152,6 @@ static reading read_rule(const spelling *text, rule_draft *draft, cw_error *erro
 static uint8_t next_state(const rule *rule, const uint8_t *cells) {
     const life_rule *life = rule->definition;
     int neighbours = 0;
-#pragma GCC unroll 27
     for (int i = 0; i < 27; i++) {
         const int axes = (i % 3 != 1) + (i / 3 % 3 != 1) + (i / 9 != 1);
         if (axes == 1 || (axes > 1 && life->neighbourhood == NEIGHBOURS_CUBE))
