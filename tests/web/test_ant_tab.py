@@ -22,10 +22,14 @@ def colours_of(picture):
 
 
 def assert_shows(studio, rule):
-    steps = studio.number("ant-steps")
-    found = json.loads(cellwarp("ants", "run", rule, steps, "--json").stdout)
-    studio.wait_for("ant-place", "at {x}, {y}, heading {heading}".format(**found["ants"][0]))
-    studio.wait_for("ant-extent", "{2}\N{MULTIPLICATION SIGN}{3}".format(*found["bbox"]))
+    """Reads all at once, since a batch of steps may still arrive after a pause."""
+    steps, place, extent = studio.page.evaluate(
+        "ids => ids.map((id) => document.getElementById(id).textContent)",
+        ["ant-steps", "ant-place", "ant-extent"],
+    )
+    found = json.loads(cellwarp("ants", "run", rule, steps.replace(",", ""), "--json").stdout)
+    assert "at {x}, {y}, heading {heading}".format(**found["ants"][0]) in place
+    assert "{2}\N{MULTIPLICATION SIGN}{3}".format(*found["bbox"]) in extent
 
 
 @pytest.fixture
